@@ -1,0 +1,65 @@
+// Package wait is the one way to wait: poll a condition, with a deadline.
+package wait
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	shortestPause = 15 * time.Millisecond
+	longestPause  = 250 * time.Millisecond
+)
+
+// Timeout is the error of a wait that ran out of time.
+type Timeout struct {
+	What  string
+	After time.Duration
+	// Last is why the last complete attempt failed.
+	Last error
+}
+
+func (t *Timeout) Error() string {
+	return fmt.Sprintf("waited %s for %s: %v", t.After, t.What, t.Last)
+}
+
+func (t *Timeout) Unwrap() error { return t.Last }
+
+type hopelessError struct{ error }
+
+// Stop marks a probe's error as final, so that For returns it at once.
+func Stop(err error) error { return hopelessError{err} }
+
+// For calls probe until it returns nil. It fails with a Timeout after limit,
+// with the probe's error if that is marked by Stop, and with the cause of ctx
+// if ctx ends first. What completes "waited 5s for ...".
+func For(ctx context.Context, what string, limit time.Duration, probe func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	began := time.Now()
+	var last error
+	for {
+		err := probe(limited)
+		if err == nil {
+			return nil
+		}
+		if hopeless, ok := errors.AsType[hopelessError](err); ok && limited.Err() == nil {
+			return hopeless.error
+		}
+		if last == nil || limited.Err() == nil {
+			last = err
+		}
+		// Pausing in proportion to the time spent keeps short waits sharp and long ones cheap.
+		pause := min(max(time.Since(began)/50, shortestPause), longestPause)
+		select {
+		case <-time.After(pause):
+		case <-limited.Done():
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			return &Timeout{What: what, After: limit, Last: last}
+		}
+	}
+}

@@ -1,0 +1,3 @@
+# Kerberos over TLS
+version: 1
+security: {protocol: SASL_SSL, mechanism: GSSAPI}

@@ -1,0 +1,3 @@
+# TLS with client certificates
+version: 1
+security: {protocol: SSL}

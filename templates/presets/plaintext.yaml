@@ -1,0 +1,3 @@
+# No login and no encryption
+version: 1
+security: {protocol: PLAINTEXT}

@@ -1,0 +1,3 @@
+# User and password through SASL/PLAIN
+version: 1
+security: {protocol: SASL_PLAINTEXT, mechanism: PLAIN}
