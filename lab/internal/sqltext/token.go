@@ -1,0 +1,93 @@
+// Package sqltext handles Flink SQL as text: it splits scripts, fills in
+// placeholders and hides secrets, without knowing the grammar.
+package sqltext
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"flinklab/lab/internal/problem"
+)
+
+// token is a word, a quoted text, a placeholder or one other character.
+type token struct {
+	text  string
+	start int
+	line  int
+}
+
+func (t token) end() int { return t.start + len(t.text) }
+
+func (t token) is(word string) bool { return strings.EqualFold(t.text, word) }
+
+// tokens yields all of sql but its spaces and comments. A hint is code, not a comment.
+func tokens(sql string) iter.Seq2[token, error] {
+	return func(yield func(token, error) bool) {
+		for start, line := 0, 1; start < len(sql); {
+			length, code := measure(sql[start:])
+			if length < 0 {
+				yield(token{}, unterminated(sql[start], line))
+				return
+			}
+			text := sql[start : start+length]
+			if code && !yield(token{text: text, start: start, line: line}, nil) {
+				return
+			}
+			start += length
+			line += strings.Count(text, "\n")
+		}
+	}
+}
+
+// measure returns the length of what rest begins with, or -1 if that never ends.
+func measure(rest string) (length int, code bool) {
+	first, width := utf8.DecodeRuneInString(rest)
+	switch {
+	case unicode.IsSpace(first):
+		return width, false
+	case strings.HasPrefix(rest, "--"):
+		return lineLength(rest), false
+	case strings.HasPrefix(rest, "/*") && !strings.HasPrefix(rest, "/*+"):
+		return enclosed(rest, "/*", "*/"), false
+	case first == '\'' || first == '`' || first == '"':
+		// A doubled quote reads as two quoted texts side by side, which comes to the same.
+		return enclosed(rest, rest[:1], rest[:1]), true
+	case strings.HasPrefix(rest, "${"):
+		if end := 2 + span(rest[2:], inName); strings.HasPrefix(rest[end:], "}") {
+			return end + 1, true
+		}
+	case inWord(first):
+		return span(rest, inWord), true
+	}
+	return width, true
+}
+
+func enclosed(rest, opening, closing string) int {
+	inside := strings.Index(rest[len(opening):], closing)
+	if inside < 0 {
+		return -1
+	}
+	return len(opening) + inside + len(closing)
+}
+
+func span(text string, belongs func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text, belongs))
+}
+
+func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func inName(r rune) bool { return inWord(r) || r == '.' || r == '-' }
+
+func unterminated(opening byte, line int) error {
+	switch opening {
+	case '/':
+		return problem.Input("line %d: this comment never ends", line).Try("Close it with */.")
+	case '\'':
+		return problem.Input("line %d: this string never ends", line).
+			Try("Close it with ', and write a quote inside a string as ''.")
+	default:
+		return problem.Input("line %d: this quoted name never ends", line).Try("Close it with %c.", opening)
+	}
+}
