@@ -1,0 +1,78 @@
+package flink
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+const (
+	// heartbeatInterval is well inside the ten idle minutes after which the gateway drops a session.
+	heartbeatInterval = time.Minute
+	// tidyLimit bounds clean-up that goes on after the caller's context has ended.
+	tidyLimit = 15 * time.Second
+)
+
+// Gateway is the /v2 API of Flink's SQL gateway.
+type Gateway struct {
+	api     rest
+	cluster *Cluster
+}
+
+// NewGateway returns a client of the gateway at url, whose jobs run on cluster.
+// It does not connect yet.
+func NewGateway(url string, cluster *Cluster) *Gateway {
+	return &Gateway{newREST("the SQL gateway", url), cluster}
+}
+
+// Ping succeeds if the gateway answers.
+func (g *Gateway) Ping(ctx context.Context) error {
+	return g.api.get(ctx, "/v2/info", nil)
+}
+
+// Session holds tables and settings from one statement to the next. It runs
+// one statement at a time.
+type Session struct {
+	*Gateway
+	path          string
+	stopHeartbeat context.CancelFunc
+}
+
+// Open starts a session with the given Flink options, and keeps it alive until Close.
+func (g *Gateway) Open(ctx context.Context, properties map[string]string) (*Session, error) {
+	request := struct {
+		Properties map[string]string `json:"properties,omitempty"`
+	}{properties}
+	var reply struct{ SessionHandle string }
+	if err := g.api.call(ctx, http.MethodPost, "/v2/sessions", request, &reply); err != nil {
+		return nil, err
+	}
+	alive, stop := context.WithCancel(context.WithoutCancel(ctx))
+	s := &Session{Gateway: g, path: "/v2/sessions/" + reply.SessionHandle, stopHeartbeat: stop}
+	go s.keepAlive(alive)
+	return s, nil
+}
+
+func (s *Session) keepAlive(ctx context.Context) {
+	for beats := time.Tick(heartbeatInterval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-beats:
+			// If the session is lost, the next statement says so.
+			_ = s.api.call(ctx, http.MethodPost, s.path+"/heartbeat", nil, nil)
+		}
+	}
+}
+
+// Close ends the session, even if ctx has ended. The jobs of its INSERTs run on.
+func (s *Session) Close(ctx context.Context) error {
+	s.stopHeartbeat()
+	ctx, cancel := tidying(ctx)
+	defer cancel()
+	return s.api.call(ctx, http.MethodDelete, s.path, nil, nil)
+}
+
+func tidying(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), tidyLimit)
+}

@@ -1,0 +1,122 @@
+// Package flink talks to a Flink cluster, 1.17 or later: to the jobmanager's
+// REST API through Cluster, and to the SQL gateway through Gateway.
+package flink
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"flinklab/lab/internal/problem"
+)
+
+const (
+	// requestLimit bounds one request. Slow work is asynchronous in both APIs,
+	// so only a frozen server takes this long.
+	requestLimit = 30 * time.Second
+	// maxErrorBytes is far above the longest chain of Java stack traces.
+	maxErrorBytes = 4 << 20
+)
+
+// rest is a client of one of Flink's JSON APIs.
+type rest struct {
+	server string // as a message names it
+	url    string
+	client *http.Client
+}
+
+func newREST(server, url string) rest {
+	// A Transport of its own has no proxy: the server is on this machine.
+	transport := &http.Transport{IdleConnTimeout: 30 * time.Second, DisableCompression: true}
+	return rest{
+		server: server,
+		url:    strings.TrimSuffix(url, "/"),
+		client: &http.Client{Transport: transport, Timeout: requestLimit},
+	}
+}
+
+// refusal is a server's answer that is not a success.
+type refusal struct {
+	status int
+	cause  string
+}
+
+func (r *refusal) Error() string { return r.cause }
+
+func refusedWith(err error, status int) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && r.status == status
+}
+
+func (r rest) get(ctx context.Context, path string, reply any) error {
+	return r.call(ctx, http.MethodGet, path, nil, reply)
+}
+
+// call sends body, and decodes the answer into reply. Either may be nil.
+func (r rest) call(ctx context.Context, method, path string, body, reply any) error {
+	request, err := r.request(ctx, method, path, body)
+	if err != nil {
+		return err
+	}
+	response, err := r.client.Do(request)
+	if err != nil {
+		return r.silent(ctx, err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode >= http.StatusMultipleChoices {
+		return r.refused(response)
+	}
+	answer, err := io.ReadAll(response.Body)
+	if err == nil && reply != nil {
+		err = json.Unmarshal(answer, reply)
+	}
+	if err != nil {
+		return r.silent(ctx, err)
+	}
+	return nil
+}
+
+func (r rest) request(ctx context.Context, method, path string, body any) (*http.Request, error) {
+	var encoded []byte
+	if body != nil {
+		var err error
+		if encoded, err = json.Marshal(body); err != nil {
+			return nil, fmt.Errorf("encode a request to %s: %w", r.server, err)
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, r.url+path, bytes.NewReader(encoded))
+	if err != nil {
+		return nil, fmt.Errorf("make a request to %s: %w", r.server, err)
+	}
+	request.Header.Set("Content-Type", "application/json")
+	return request, nil
+}
+
+func (r rest) silent(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return problem.Env("%s does not answer: %w", r.server, err).Try("See `lab status` and `lab logs`.")
+}
+
+// refused turns an error page, a list of messages and stack traces, into its root cause.
+func (r rest) refused(response *http.Response) error {
+	var page struct{ Errors []string }
+	if json.NewDecoder(io.LimitReader(response.Body, maxErrorBytes)).Decode(&page) != nil || len(page.Errors) == 0 {
+		return problem.Env("%w", &refusal{response.StatusCode, r.server + " answered " + response.Status})
+	}
+	trace := page.Errors[len(page.Errors)-1]
+	trace = strings.TrimPrefix(trace, "<Exception on server side:\n")
+	trace = strings.TrimSpace(strings.TrimSuffix(trace, "End of exception on server side>"))
+	return traced(&refusal{response.StatusCode, RootCause(trace)}, trace)
+}
+
+func traced(cause error, trace string) error {
+	return problem.Failure("%w", cause).WithLog(trace)
+}

@@ -1,0 +1,52 @@
+package flink
+
+import (
+	"encoding/json"
+	"math/big"
+)
+
+type column struct {
+	Name        string
+	LogicalType struct {
+		Type  string
+		Scale int
+	}
+}
+
+func columnNames(columns []column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+func newRow(kind string, fields []json.RawMessage, columns []column) Row {
+	for i, c := range columns {
+		if c.LogicalType.Type == "DECIMAL" && i < len(fields) {
+			fields[i] = plainDecimal(fields[i], c.LogicalType.Scale)
+		}
+	}
+	return Row{Kind: shortKind(kind), Fields: fields}
+}
+
+// plainDecimal writes a decimal as SQL does: the gateway sends 100.00 as 1E+2.
+func plainDecimal(field json.RawMessage, scale int) json.RawMessage {
+	number, ok := new(big.Rat).SetString(string(field))
+	if !ok {
+		return field
+	}
+	return json.RawMessage(number.FloatString(scale))
+}
+
+func shortKind(kind string) string {
+	switch kind {
+	case "UPDATE_BEFORE":
+		return "-U"
+	case "UPDATE_AFTER":
+		return "+U"
+	case "DELETE":
+		return "-D"
+	}
+	return "+I"
+}

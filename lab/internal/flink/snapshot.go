@@ -1,0 +1,83 @@
+package flink
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"flinklab/lab/internal/wait"
+)
+
+// snapshotLimit is Flink's own default timeout for a checkpoint.
+const snapshotLimit = 10 * time.Minute
+
+// Checkpointing reports whether a job takes checkpoints.
+func (c *Cluster) Checkpointing(ctx context.Context, id string) (bool, error) {
+	// Without checkpoints the page is missing, or has the largest Java long as its interval.
+	const never = 1<<63 - 1
+	var config struct{ Interval int64 }
+	err := c.api.get(ctx, "/jobs/"+id+"/checkpoints/config", &config)
+	if refusedWith(err, http.StatusNotFound) {
+		return false, nil
+	}
+	return err == nil && config.Interval != never, err
+}
+
+// Checkpoint takes a checkpoint of a job now, and waits until it is complete.
+func (c *Cluster) Checkpoint(ctx context.Context, id string) error {
+	_, err := c.snapshot(ctx, id, "checkpoints", "checkpoints", struct{}{})
+	return err
+}
+
+// Savepoint takes a savepoint under dir, a path in the containers, and returns its location.
+func (c *Cluster) Savepoint(ctx context.Context, id, dir string) (location string, err error) {
+	return c.snapshot(ctx, id, "savepoints", "savepoints", map[string]any{"target-directory": dir, "cancel-job": false})
+}
+
+// Stop is Savepoint, but also ends the job at exactly that point.
+func (c *Cluster) Stop(ctx context.Context, id, dir string) (location string, err error) {
+	location, err = c.snapshot(ctx, id, "stop", "savepoints", map[string]any{"targetDirectory": dir, "drain": false})
+	if err != nil {
+		return "", err
+	}
+	return location, c.AwaitFinished(ctx, id)
+}
+
+type serializedException struct {
+	Trace string `json:"stack-trace"`
+}
+
+type snapshotStatus struct {
+	Status    struct{ ID string }
+	Operation struct {
+		Location          string
+		CheckpointFailure serializedException `json:"failureCause"`
+		SavepointFailure  serializedException `json:"failure-cause"`
+	}
+}
+
+// snapshot starts an asynchronous operation at one path, and follows it at another.
+func (c *Cluster) snapshot(ctx context.Context, id, start, follow string, body any) (location string, err error) {
+	var trigger struct {
+		ID string `json:"request-id"`
+	}
+	if err := c.api.call(ctx, http.MethodPost, "/jobs/"+id+"/"+start, body, &trigger); err != nil {
+		return "", err
+	}
+	var status snapshotStatus
+	err = wait.For(ctx, "a snapshot of the job's state", snapshotLimit, func(ctx context.Context) error {
+		if err := c.api.get(ctx, "/jobs/"+id+"/"+follow+"/"+trigger.ID, &status); err != nil {
+			return wait.Stop(err)
+		}
+		if status.Status.ID != "COMPLETED" {
+			return errors.New("it is in progress")
+		}
+		return nil
+	})
+	if trace := cmp.Or(status.Operation.CheckpointFailure.Trace, status.Operation.SavepointFailure.Trace); trace != "" {
+		return "", traced(errors.New(RootCause(trace)), trace)
+	}
+	return status.Operation.Location, err
+}

@@ -1,0 +1,114 @@
+package flink
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"regexp"
+
+	"flinklab/lab/internal/wait"
+)
+
+// Row is one change to a result.
+type Row struct {
+	// Kind is +I (insert), -U and +U (before and after an update) or -D (delete).
+	Kind   string
+	Fields []json.RawMessage
+}
+
+// Output receives what a SELECT, SHOW, DESCRIBE or EXPLAIN returns. Other
+// statements return nothing. Any field may be nil.
+type Output struct {
+	// Columns is called once, before the rows.
+	Columns func([]string)
+	// Row returns false when it has had enough.
+	Row func(Row) bool
+	// Job is called as soon as the statement has submitted a job.
+	Job func(id string)
+}
+
+// Result is what a statement left behind.
+type Result struct {
+	// JobID is the job that the statement submitted, if any. It is set on failure too.
+	JobID string
+	// Streaming is true if that job is still running.
+	Streaming bool
+}
+
+// scriptedSet matches the opening of a statement set as scripts write it. The
+// gateway would take that only as several calls.
+var scriptedSet = regexp.MustCompile(`(?is)^((?:\s|--[^\n]*\n|/\*.*?\*/)*)BEGIN\s+STATEMENT\s+SET\s*;`)
+
+// Execute runs one statement. A streaming INSERT returns once all its tasks
+// run, and a bounded one when it has finished. A query returns when its rows
+// end or out has had enough. If the statement fails or ctx ends, its job is cancelled.
+func (s *Session) Execute(ctx context.Context, statement string, out Output) (Result, error) {
+	if ctx.Err() != nil {
+		return Result{}, context.Cause(ctx)
+	}
+	op, err := s.submit(ctx, scriptedSet.ReplaceAllString(statement, "${1}EXECUTE STATEMENT SET BEGIN"))
+	if err != nil {
+		return Result{}, err
+	}
+	streaming, err := s.follow(ctx, op, out)
+	op.close(ctx, streaming)
+	return Result{JobID: op.jobID, Streaming: streaming}, err
+}
+
+func (s *Session) submit(ctx context.Context, statement string) (*operation, error) {
+	// An interrupted request could leave a job that nobody knows of.
+	ctx, cancel := tidying(ctx)
+	defer cancel()
+	var reply struct{ OperationHandle string }
+	if err := s.api.call(ctx, http.MethodPost, s.path+"/statements", map[string]string{"statement": statement}, &reply); err != nil {
+		return nil, err
+	}
+	return &operation{session: s, path: s.path + "/operations/" + reply.OperationHandle}, nil
+}
+
+func (s *Session) follow(ctx context.Context, op *operation, out Output) (streaming bool, err error) {
+	first, err := op.firstPage(ctx)
+	if err != nil {
+		return false, err
+	}
+	if op.jobID != "" && out.Job != nil {
+		out.Job(op.jobID)
+	}
+	switch {
+	case op.jobID != "" && !first.IsQueryResult:
+		return s.awaitInsert(ctx, op)
+	case first.ResultKind == "SUCCESS":
+		return false, nil
+	}
+	return false, op.deliver(ctx, first, out)
+}
+
+func (s *Session) awaitInsert(ctx context.Context, op *operation) (streaming bool, err error) {
+	// Asking while the tasks deploy adds nothing to the wait.
+	var bounded, known bool
+	err = s.cluster.awaitRunning(ctx, op.jobID, func(ctx context.Context) {
+		if !known {
+			bounded, known = s.bounded(ctx, op.jobID)
+		}
+	})
+	if err == nil && !known {
+		bounded, err = s.awaitPlan(ctx, op.jobID)
+	}
+	if err != nil || !bounded {
+		return err == nil, err
+	}
+	return false, s.cluster.AwaitFinished(ctx, op.jobID)
+}
+
+// awaitPlan outlasts a copy of the job, from before it had a plan, in the jobmanager's cache.
+func (s *Session) awaitPlan(ctx context.Context, jobID string) (bounded bool, err error) {
+	err = wait.For(ctx, "the job's plan", requestLimit, func(ctx context.Context) error {
+		var known bool
+		if bounded, known = s.bounded(ctx, jobID); !known {
+			return errors.New("the jobmanager does not show it")
+		}
+		return nil
+	})
+	return bounded, err
+}
