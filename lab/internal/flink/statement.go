@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"regexp"
 
 	"flinklab/lab/internal/wait"
 )
@@ -36,10 +35,6 @@ type Result struct {
 	Streaming bool
 }
 
-// scriptedSet matches the opening of a statement set as scripts write it. The
-// gateway would take that only as several calls.
-var scriptedSet = regexp.MustCompile(`(?is)^((?:\s|--[^\n]*\n|/\*.*?\*/)*)BEGIN\s+STATEMENT\s+SET\s*;`)
-
 // Execute runs one statement. A streaming INSERT returns once all its tasks
 // run, and a bounded one when it has finished. A query returns when its rows
 // end or out has had enough. If the statement fails or ctx ends, its job is cancelled.
@@ -47,7 +42,7 @@ func (s *Session) Execute(ctx context.Context, statement string, out Output) (Re
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
 	}
-	op, err := s.submit(ctx, scriptedSet.ReplaceAllString(statement, "${1}EXECUTE STATEMENT SET BEGIN"))
+	op, err := s.submit(ctx, statement)
 	if err != nil {
 		return Result{}, err
 	}

@@ -1,0 +1,113 @@
+package flink
+
+import (
+	"context"
+	"errors"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"flinklab/lab/internal/problem"
+)
+
+func TestStreamingInsertWaitsForEveryTask(t *testing.T) {
+	f := &fake{
+		pages:   []string{notReady, inserted},
+		states:  []string{`"state":"INITIALIZING"`, deploying, deploying, working},
+		options: "  'connector' = 'kafka'",
+	}
+	result, err := f.open(t).Execute(t.Context(), "INSERT", Output{})
+	if err != nil || result != (Result{JobID: "j", Streaming: true}) {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	if len(f.states) != 1 || f.cancelled {
+		t.Errorf("returned with the states %q to come; cancelled: %t", f.states, f.cancelled)
+	}
+}
+
+func TestBoundedInsertWaitsForTheEnd(t *testing.T) {
+	f := &fake{
+		pages:      []string{inserted},
+		states:     []string{working, working, working, `"state":"FAILED"`},
+		options:    "  'connector' = 'kafka',\n  'scan.bounded.mode' = 'latest-offset'",
+		exceptions: 1,
+	}
+	_, err := f.open(t).Execute(t.Context(), "INSERT", Output{})
+	if err == nil || err.Error() != "job copy failed on taskmanager2: Inner: boom" {
+		t.Fatalf("got %v", err)
+	}
+	if !strings.HasPrefix(problem.Of(err).Log, "a.Outer: x") {
+		t.Errorf("the trace is %q", problem.Of(err).Log)
+	}
+}
+
+func TestRestartLoopFailsAndCancelsTheJob(t *testing.T) {
+	for statement, first := range map[string]string{"INSERT": inserted, "SELECT": queryPage("")} {
+		f := &fake{pages: []string{first}, states: []string{`"state":"RESTARTING"`}, exceptions: 2}
+		_, err := f.open(t).Execute(t.Context(), statement, Output{})
+		if failure, ok := errors.AsType[*Failure](err); !ok || failure.Host != "taskmanager2" || !f.cancelled {
+			t.Errorf("%s: got %v; cancelled: %t", statement, err, f.cancelled)
+		}
+	}
+}
+
+func TestQueryReadsPastEmptyPages(t *testing.T) {
+	f := &fake{states: []string{`"state":"FINISHED"`}, pages: []string{
+		notReady, queryPage(""), queryPage(`{"kind":"INSERT","fields":[1E+2]}`), queryPage(""),
+		queryPage(`{"kind":"UPDATE_AFTER","fields":[null]}`), endOfRows,
+	}}
+	var got []string
+	_, err := f.open(t).Execute(t.Context(), "SELECT", Output{
+		Columns: func(names []string) { got = append(got, names...) },
+		Row:     func(row Row) bool { got = append(got, row.Kind+string(row.Fields[0])); return true },
+	})
+	if want := []string{"price", "+I100.00", "+Unull"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+	if want := []int{0, 0, 1, 2, 3, 4}; !slices.Equal(f.tokens, want) {
+		t.Errorf("asked for the pages %v, want %v", f.tokens, want)
+	}
+}
+
+func TestLeavingAQueryCancelsItsJob(t *testing.T) {
+	f := &fake{states: []string{working}, pages: []string{queryPage(`{"fields":[1]}`)}}
+	_, err := f.open(t).Execute(t.Context(), "SELECT", Output{Row: func(Row) bool { return false }})
+	if err != nil || !f.cancelled {
+		t.Errorf("got %v; cancelled: %t", err, f.cancelled)
+	}
+}
+
+func TestInterruptDuringPlanningCancelsTheJobThatFollows(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	f := &fake{states: []string{working}, pages: []string{notReady, notReady, notReady, inserted}, onFetch: interrupt}
+	_, err := f.open(t).Execute(ctx, "INSERT", Output{})
+	if !errors.Is(err, context.Canceled) || !f.cancelled {
+		t.Errorf("got %v; cancelled: %t", err, f.cancelled)
+	}
+}
+
+func TestFailedStatementGivesItsRootCause(t *testing.T) {
+	f := &fake{pages: []string{`{"errors":["Internal server error.",
+		"<Exception on server side:\na.Outer: x\nCaused by: a.Inner: no table\n\tat x\n\nEnd of exception on server side>"]}`}}
+	_, err := f.open(t).Execute(t.Context(), "SELECT", Output{})
+	p := problem.Of(err)
+	if p.Error() != "Inner: no table" || p.Kind != problem.Failed || p.Log != "a.Outer: x\nCaused by: a.Inner: no table\n\tat x" {
+		t.Errorf("got %q of kind %d with %q", p, p.Kind, p.Log)
+	}
+}
+
+func TestSilentServerIsTheEnvironmentsFault(t *testing.T) {
+	server := httptest.NewServer(nil)
+	server.Close()
+	if _, err := NewCluster(server.URL).Slots(t.Context()); problem.Of(err).Kind != problem.Environment {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestHintMakesASourceBounded(t *testing.T) {
+	options := hintedOptions("]], fields=[a], hints=[[[OPTIONS options:{connector=kafka, scan.bounded.mode=latest-offset}]]])")
+	if !boundedSource(options) || boundedSource(map[string]string{"connector": "datagen"}) {
+		t.Errorf("misjudged %v, or an endless datagen", options)
+	}
+}
