@@ -1,7 +1,108 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/textfile"
+)
 
 func (a *app) explainCommand() *cobra.Command {
-	return &cobra.Command{Use: "explain", Hidden: true} // not built yet
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "explain [FILE|-]",
+		Short: "Find the cause of an error in a log",
+		Long: "Reads a log from a file, from standard input or, with --name, from a running lab, and gives the cause of\n" +
+			"each error that the catalogue knows, the lines that show it, and the fix. Only --name needs Docker.",
+		Example: "  lab explain taskmanager.log\n  kubectl logs flink-jobmanager-0 | lab explain\n  lab explain --name kerberos",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			log, err := a.openLog(command, args)
+			if err != nil {
+				return err
+			}
+			defer log.Close()
+			report, err := explainStream(command.Context(), log)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return json.NewEncoder(a.stdout).Encode(report)
+			}
+			a.printReport(report)
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print the causes as JSON, best first")
+	return command
+}
+
+func (a *app) openLog(_ *cobra.Command, args []string) (io.ReadCloser, error) {
+	if len(args) == 1 && args[0] != "-" {
+		file, err := os.Open(args[0])
+		if err != nil {
+			return nil, problem.Input("cannot read the log: %w", err).Try("Name a log file, or pipe the text to `lab explain`.")
+		}
+		return file, nil
+	}
+	if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		fmt.Fprintln(a.stderr, "Paste the log, then press Ctrl-D on a new line (on Windows, Ctrl-Z and Enter).")
+	}
+	return io.NopCloser(a.stdin), nil
+}
+
+// explainStream returns when ctx ends, even if a read of standard input never does.
+func explainStream(ctx context.Context, log io.Reader) (explain.Report, error) {
+	var report explain.Report
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		report, err = explainLog(ctx, log)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return report, err
+	case <-ctx.Done():
+		return explain.Report{}, context.Cause(ctx)
+	}
+}
+
+func explainLog(ctx context.Context, log io.Reader) (explain.Report, error) {
+	catalogue, err := explain.Shipped()
+	if err != nil {
+		return explain.Report{}, err
+	}
+	text := bufio.NewReader(textfile.NewReader(log))
+	// Finding nothing in compressed bytes would pass for a healthy log.
+	if start, _ := text.Peek(4); strings.HasPrefix(string(start), "\x1f\x8b") || string(start) == "PK\x03\x04" {
+		return explain.Report{}, problem.Input("the log is compressed").Try("Unpack it first: gzip -dc FILE | lab explain")
+	}
+	report, err := catalogue.Explain(ctx, text)
+	if _, ofFile := errors.AsType[*os.PathError](err); ofFile {
+		return report, problem.Input("cannot read the log: %w", err).Try("Name one log file, or pipe several: cat *.log | lab explain")
+	}
+	return report, err
+}
+
+func (a *app) printReport(report explain.Report) {
+	switch {
+	case len(report.Causes) > 0:
+		writeReport(a.stdout, report, true)
+	case report.Lines == 0:
+		fmt.Fprintln(a.stdout, "No known cause: the log is empty.")
+	default:
+		fmt.Fprintln(a.stdout, "No known cause: the log is healthy, or its error is not in the catalogue (see `lab list errors`).")
+	}
 }

@@ -1,0 +1,82 @@
+package explain
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"flinklab/lab/internal/sqltext"
+)
+
+const (
+	// surroundings is how much is masked around a match: a secret is known by the text before it.
+	surroundings = 4000
+	// Of a long line, this many bytes are shown from before the match, and this many in all.
+	longestLead    = 170
+	longestExcerpt = 420
+	ellipsis       = "..."
+)
+
+var colours = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\x1b|\\u001[bB]|\\033|\\x1b|\^\[|␛)\[[0-9;]*[mK]|\[[0-9;]+m`)
+})
+
+// excerpt returns the line or lines of raw that hold a match, fit to be shown:
+// on one line, without colours or secrets, and cut to a readable length.
+func excerpt(raw []byte, at span) string {
+	from := max(0, at.start-surroundings)
+	from += bytes.LastIndexByte(raw[from:at.start], '\n') + 1
+	to := min(len(raw), at.end+surroundings)
+	if end := bytes.IndexByte(raw[at.end:to], '\n'); end >= 0 {
+		to = at.end + end
+	}
+	text := clean(string(raw[from:to]))
+	// Cleaning moves the match, to about where the cleaned text before it ends.
+	start := min(len(clean(string(raw[from:at.start]))), len(text))
+	end := min(start+len(clean(string(raw[at.start:at.end]))), len(text))
+	lead, match, rest := text[:start], text[start:end], text[end:]
+	if i := strings.LastIndex(lead, `\n`); i >= 0 {
+		lead = lead[i+2:]
+	}
+	rest, _, _ = strings.Cut(rest, `\n`)
+	if len(lead) > longestLead && len(lead)+len(match)+len(rest) > longestExcerpt {
+		lead = ellipsis + lead[len(lead)-longestLead:]
+	}
+	return shorten(strings.TrimSpace(lead + match + rest))
+}
+
+// clean masks secrets, drops colours and control characters, and puts one space between words.
+func clean(text string) string {
+	text = sqltext.Mask(colours().ReplaceAllString(text, ""))
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+func shorten(text string) string {
+	if len(text) > longestExcerpt {
+		text = text[:longestExcerpt] + ellipsis
+	}
+	return strings.ToValidUTF8(text, "")
+}
+
+// RootCause returns the few lines of a stack trace or log that say most: the last
+// cause and its first frames, or else the end. They are cleaned as evidence is.
+func RootCause(log string) []string {
+	const shown = 5
+	var lines []string
+	start := -1
+	for line := range strings.Lines(sqltext.Mask(log)) {
+		if line = clean(line); line == "" {
+			continue
+		}
+		if strings.Contains(line, "Caused by: ") || start < 0 && strings.Contains(line, "Exception") {
+			start = len(lines)
+		}
+		lines = append(lines, shorten(line))
+	}
+	if start < 0 {
+		start = max(0, len(lines)-shown)
+	}
+	return lines[start:min(start+shown, len(lines))]
+}

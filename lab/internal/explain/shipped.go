@@ -1,0 +1,19 @@
+package explain
+
+import (
+	"io/fs"
+
+	"flinklab/scenarios"
+)
+
+// Folder is where the shipped catalogue lies among the scenarios.
+const Folder = "errors"
+
+// Shipped loads the catalogue that is built into lab.
+func Shipped() (*Catalogue, error) {
+	files, err := fs.Sub(scenarios.FS, Folder)
+	if err != nil {
+		return nil, err
+	}
+	return Load(files)
+}

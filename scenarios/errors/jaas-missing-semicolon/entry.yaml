@@ -1,0 +1,8 @@
+title: The JAAS line has no final semicolon
+error: JAAS config entry not terminated by semi-colon
+cause: >-
+  A JAAS entry ends with a semicolon, even when it is the only one. It is easily lost, because it stands inside the
+  SQL string just before the closing quote.
+fix: End the value of 'properties.sasl.jaas.config' with a semicolon, inside the single quotes.
+signs:
+  - text: ["not terminated by {semi-colon|semicolon}"]

@@ -1,0 +1,13 @@
+title: kafka-clients is both in lib/ and in the job
+error: class org.apache.kafka.common.serialization.ByteArrayDeserializer is not an instance of org.apache.kafka.common.serialization.Deserializer
+cause: >-
+  Flink loads a job's classes from the job's jar first, and those in lib/ with another class loader. With kafka-clients
+  in both, the client gets an interface from one copy and its implementation from the other, and to Java they are unrelated.
+fix: >-
+  Keep one copy: mark kafka-clients as provided in the job's build, or take it out of lib/. Failing that, add
+  org.apache.kafka. to classloader.parent-first-patterns.additional.
+signs:
+  - text:
+      - is not an instance of {org.apache.kafka|org.apache.flink.kafka.shaded.org.apache.kafka}.common.{serialization|metrics}
+      - cannot assign instance of org.apache.kafka.* of type org.apache.kafka
+      - "loader constraint violation: * different type with name org/apache/kafka"
