@@ -1,0 +1,90 @@
+# Run a task with `go -C tools tool task NAME`, or with `task NAME` if Task is installed.
+version: "3"
+
+env:
+  CGO_ENABLED: "0"
+
+vars:
+  LAB: bin/lab{{exeExt}}
+  # Tools run briefly and are never debugged, so they are compiled the quick way.
+  BUILD_TOOL: go build -ldflags='-s -w' -gcflags='github.com/...=-l -dwarf=false'
+  WITH_DOCKER: '{{if eq OS "linux"}}sh scripts/with-docker.sh{{end}}'
+  E2E: '{{.WITH_DOCKER}} go test -tags e2e -count=1 -parallel=2 ./lab/e2e'
+
+run: when_changed
+
+tasks:
+  default:
+    cmd: '"{{.TASK_EXE}}" --list'
+    silent: true
+
+  demo:
+    desc: Bring up the Kerberos lab and push verified data through it
+    deps: [setup, build]
+    cmds:
+      - '{{.WITH_DOCKER}} {{.LAB}} up kerberos'
+      - '{{.WITH_DOCKER}} {{.LAB}} run basic --name kerberos'
+
+  build:
+    desc: Build bin/lab
+    cmd: go build -o {{.LAB}} ./lab
+
+  setup:
+    desc: Install and start Docker with Compose, unless it answers already
+    cmd: sh scripts/setup.sh {{.NEEDS}}
+    platforms: [linux, darwin]
+    silent: true
+
+  lint:
+    desc: Run golangci-lint
+    deps: [{task: tool, vars: {NAME: golangci-lint}}]
+    cmd: bin/tools/golangci-lint{{exeExt}} run {{.CLI_ARGS}}
+
+  test:
+    desc: Build, lint, cross-build, and run the unit tests and the quick real-stack tests
+    # One waits mostly for the processor and the other for the network, so they run side by side.
+    deps: [check, fetch]
+    cmd: '{{.E2E}} -run=^TestQuick -timeout=20m'
+
+  test:unit:
+    desc: Run the tests that need no engine
+    cmd: go test ./...
+
+  test:all:
+    desc: Run every test, on every preset and tested version, and cross-build for every platform
+    cmds:
+      - {task: setup, vars: {NEEDS: kcat java}}
+      - task: test
+      - {task: cross, vars: {PLATFORMS: linux/amd64 linux/arm64 darwin/amd64 windows/arm64}}
+      - '{{.E2E}} -run=^TestFull -timeout=90m'
+
+  check:
+    internal: true
+    cmds:
+      - go build ./...
+      - task: lint
+      - task: test:unit
+      - task: cross
+
+  fetch:
+    internal: true
+    deps: [{task: setup, vars: {NEEDS: kcat}}, build]
+    cmd: '{{.WITH_DOCKER}} {{.LAB}} pull kerberos'
+
+  cross:
+    desc: Compile for macOS on arm64 and Windows on amd64, or for PLATFORMS
+    vars:
+      PLATFORMS: '{{.PLATFORMS | default "darwin/arm64 windows/amd64"}}'
+    cmd:
+      for: {var: PLATFORMS}
+      cmd: GOOS={{dir .ITEM}} GOARCH={{base .ITEM}} go build -gcflags='all=-N -l -dwarf=false' ./lab/...
+
+  bench:
+    desc: Compare lab with the same stack by hand (flags and cases go after --)
+    deps: [{task: setup, vars: {NEEDS: kcat}}, build]
+    cmd: '{{.WITH_DOCKER}} go run ./bench {{.CLI_ARGS}}'
+
+  tool:
+    internal: true
+    dir: tools/{{.NAME}}
+    cmd: '{{.BUILD_TOOL}} -o ../../bin/tools/{{.NAME}}{{exeExt}} tool'
