@@ -32,6 +32,9 @@ func (l Lab) Brokers() []string { return numbered("kafka", l.Kafka.Brokers) }
 // Secured reports whether clients must log in.
 func (s Security) Secured() bool { return s.Protocol != "PLAINTEXT" }
 
+// SASL reports whether clients log in through a SASL mechanism.
+func (s Security) SASL() bool { return strings.HasPrefix(s.Protocol, "SASL_") }
+
 // TLS reports whether client connections are encrypted.
 func (s Security) TLS() bool { return strings.HasSuffix(s.Protocol, "SSL") }
 

@@ -17,6 +17,8 @@ type field struct {
 	required bool
 	// short marks the field that a bare value in place of the mapping stands for.
 	short bool
+	// folder marks a File that must be a folder.
+	folder bool
 }
 
 func fieldsOf(t reflect.Type) []field {
@@ -36,10 +38,20 @@ func fieldsOf(t reflect.Type) []field {
 				enum:     strings.FieldsFunc(f.Tag.Get("enum"), func(r rune) bool { return r == ',' }),
 				required: slices.Contains(marks, "required"),
 				short:    slices.Contains(marks, "short"),
+				folder:   slices.Contains(marks, "folder"),
 			})
 		}
 	}
 	return fields
+}
+
+func shortField(t reflect.Type) (field, bool) {
+	for _, f := range fieldsOf(t) {
+		if f.short {
+			return f, true
+		}
+	}
+	return field{}, false
 }
 
 // setKeys returns the keys that have a value in the struct that target points to.
@@ -52,4 +64,23 @@ func setKeys(target any, except ...string) []string {
 		}
 	}
 	return keys
+}
+
+// enumOf returns the values that one key of T can have.
+func enumOf[T any](key string) []string {
+	fields := fieldsOf(reflect.TypeFor[T]())
+	return fields[slices.IndexFunc(fields, func(f field) bool { return f.key == key })].enum
+}
+
+// keysAmong returns those of keys that have a value, or were given one that could not be decoded.
+func (d *Document) keysAmong(target any, keys []string) []string {
+	value := reflect.ValueOf(target).Elem()
+	var set []string
+	for _, f := range fieldsOf(value.Type()) {
+		inner := value.FieldByIndex(f.index)
+		if slices.Contains(keys, f.key) && (!inner.IsZero() || d.broken[inner.Addr().Interface()]) {
+			set = append(set, f.key)
+		}
+	}
+	return set
 }

@@ -38,7 +38,7 @@ type Rows []string
 // Lines holds one record each. A record written as a YAML mapping or list has become JSON.
 type Lines []string
 
-// Data is where a step's records come from. At most one source is set, and none means no records.
+// Data is where a step's records come from. Exactly one source is set.
 type Data struct {
 	File     File      `yaml:"file,omitempty" doc:"A file with one record a line."`
 	Records  Lines     `yaml:"records,omitempty" doc:"The records, as a list or one a line. [] means none."`
@@ -78,7 +78,7 @@ type Expect struct {
 // Submit runs a Java job from a jar, or from the source of a Maven project.
 type Submit struct {
 	Jar    File     `yaml:"jar,omitempty" spec:"short" doc:"The job's jar."`
-	Source File     `yaml:"source,omitempty" doc:"The folder of a Maven project that builds the jar."`
+	Source File     `yaml:"source,omitempty" spec:"folder" doc:"The folder of a Maven project that builds the jar."`
 	Class  string   `yaml:"class,omitempty" doc:"The main class, if the jar names none."`
 	Args   []string `yaml:"args,omitempty" doc:"The job's arguments. ${kafka} stands for the table options that reach the lab's Kafka."`
 	Prints []string `yaml:"prints,omitempty" doc:"Texts that the main method must print."`

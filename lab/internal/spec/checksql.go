@@ -1,0 +1,87 @@
+package spec
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/sqltext"
+	"flinklab/lab/internal/textfile"
+)
+
+func (c *stepChecker) sql(sql *SQL) {
+	c.oneOf(sql, "sql", "text", "file")
+	c.script(&sql.Script)
+	c.from(&sql.From)
+}
+
+func (c *stepChecker) query(query *Query) {
+	c.oneOf(&query.SQL, "sql", "text", "file")
+	c.script(&query.SQL)
+	c.within(&query.Within)
+	c.settle(&query.Settle)
+	for i, row := range query.Rows {
+		if query.Changelog && !startsWithKind(row) {
+			c.Report(&query.Rows, problem.Input("row %d of a changelog must start with +I, -U, +U or -D", i+1))
+		}
+	}
+}
+
+func startsWithKind(row string) bool {
+	var values []json.RawMessage
+	return json.Unmarshal([]byte(row), &values) == nil && len(values) > 0 &&
+		slices.Contains([]string{`"+I"`, `"-U"`, `"+U"`, `"-D"`}, string(values[0]))
+}
+
+// script splits a step's SQL, so that an open quote or a misspelt ${name} shows before anything starts.
+func (c *stepChecker) script(script *Script) {
+	text, start, ok := c.scriptText(script)
+	if !ok {
+		return
+	}
+	statements, err := sqltext.Split(text)
+	if err == nil {
+		_, err = sqltext.Expand(text, map[string]string{"kafka": ""})
+	}
+	if err != nil {
+		c.reportInText(start, err)
+		return
+	}
+	if len(statements) == 0 {
+		c.reportAt(start, problem.Input("the SQL holds no statement"))
+	}
+	script.Statements = nil
+	for _, statement := range statements {
+		at := Position{start.File, start.Line + statement.Line - 1}
+		script.Statements = append(script.Statements, Statement{Text: statement.Text, At: at})
+	}
+}
+
+// scriptText returns a script's SQL, and where its first line is.
+func (c *stepChecker) scriptText(script *Script) (text string, start Position, ok bool) {
+	if !script.File.found() {
+		return script.Text, c.textStart(&script.Text), script.Text != ""
+	}
+	file, err := script.File.Open()
+	if err == nil {
+		defer file.Close()
+		text, err = textfile.Read(file, maxFileSize)
+	}
+	if err != nil {
+		c.Report(&script.File, unreadable(script.File.String(), err))
+	}
+	return text, Position{script.File.String(), 1}, err == nil
+}
+
+// reportInText turns an error's "line N:", which counts from start, into a line of the file.
+func (d *Document) reportInText(start Position, err error) {
+	var line int
+	if _, scanErr := fmt.Sscanf(err.Error(), "line %d:", &line); scanErr == nil {
+		_, message, _ := strings.Cut(err.Error(), ": ")
+		start.Line += line - 1
+		err = problem.Input("%s", message).Try("%s", problem.Of(err).Next)
+	}
+	d.reportAt(start, err)
+}

@@ -1,0 +1,163 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/versions"
+)
+
+// stepChecker checks steps against the lab that they run in, and completes them.
+type stepChecker struct {
+	*Document
+	lab Lab
+	// savepoints are the names that earlier steps have given.
+	savepoints []string
+}
+
+// CheckSteps checks steps of the document against a resolved lab, reads and splits their
+// SQL, and fills in their defaults. The lists are taken to run one after another.
+func (d *Document) CheckSteps(lab Lab, lists ...[]Step) {
+	c := &stepChecker{Document: d, lab: lab}
+	for _, steps := range lists {
+		for i := range steps {
+			c.step(&steps[i])
+		}
+	}
+}
+
+func (c *stepChecker) step(step *Step) {
+	switch verbs := setKeys(step, "name", "note"); {
+	case len(verbs) == 0:
+		c.Report(step, problem.Input("the step has no verb").Try("Give it one, such as sql, produce or expect."))
+	case len(verbs) > 1:
+		c.Report(step, problem.Input("a step has one verb, and this has %s", strings.Join(verbs, " and ")).Try("Start each with its own \"- \"."))
+	}
+	ifSet(step.SQL, c.sql)
+	ifSet(step.Query, c.query)
+	ifSet(step.Produce, c.produce)
+	ifSet(step.Expect, c.expect)
+	ifSet(step.Submit, c.submit)
+	ifSet(step.Checkpoint, func(checkpoint *Checkpoint) { c.within(&checkpoint.Within) })
+	ifSet(step.Savepoint, c.savepoint)
+	ifSet(step.Error, c.error)
+	ifSet(step.Exec, func(exec *Exec) { c.service(&exec.Service) })
+	ifSet(step.Change, c.change)
+	ifSet(step.Fault, c.fault)
+	ifSet(step.ACL, c.acl)
+}
+
+func ifSet[T any](verb *T, check func(*T)) {
+	if verb != nil {
+		check(verb)
+	}
+}
+
+// oneOf checks that exactly one of keys is set in the struct that target points to.
+func (d *Document) oneOf(target any, what string, keys ...string) {
+	switch set := d.keysAmong(target, keys); {
+	case len(set) == 0:
+		d.Report(target, problem.Input("%s needs one of: %s", what, strings.Join(keys, ", ")))
+	case len(set) > 1:
+		d.Report(target, problem.Input("%s takes only one of: %s", what, strings.Join(set, ", ")))
+	}
+}
+
+func (c *stepChecker) within(target *time.Duration) {
+	if *target == 0 && c.given(target) {
+		c.Report(target, problem.Input("within must be longer than 0"))
+	}
+	if *target == 0 {
+		*target = DefaultWithin
+	}
+}
+
+func (c *stepChecker) settle(target *time.Duration) {
+	if *target == 0 && !c.given(target) {
+		*target = DefaultSettle
+	}
+}
+
+func (c *stepChecker) submit(submit *Submit) {
+	c.oneOf(submit, "submit", "jar", "source")
+	c.from(&submit.From)
+	if submit.Source.found() {
+		if _, err := c.folder.locate(submit.Source.Name + "/pom.xml"); err != nil {
+			c.Report(&submit.Source, problem.Input("%s is not a Maven project: %w", submit.Source, err))
+		}
+	}
+}
+
+func (c *stepChecker) savepoint(savepoint *Savepoint) {
+	c.Report(&savepoint.Name, nameRule{what: "a savepoint's name", marks: "._-", most: 64}.check(savepoint.Name))
+	c.savepoints = append(c.savepoints, savepoint.Name)
+}
+
+func (c *stepChecker) from(name *string) {
+	if *name != "" && len(c.savepoints) == 0 {
+		c.Report(name, problem.Input("no earlier step takes the savepoint %q", clip(*name)).Try("Add a savepoint step of that name."))
+	} else if *name != "" {
+		c.pick(name, "savepoint", c.savepoints)
+	}
+}
+
+func (c *stepChecker) error(expected *Error) {
+	if len(expected.Contains) == 0 {
+		c.Report(&expected.Contains, problem.Input("error needs a text to look for"))
+	}
+	if expected.SQL != nil && expected.Submit != nil {
+		c.oneOf(expected, "error", "sql", "submit")
+	}
+	ifSet(expected.SQL, c.sql)
+	ifSet(expected.Submit, c.submit)
+	if expected.Service != "" {
+		c.service(&expected.Service)
+	}
+	c.within(&expected.Within)
+}
+
+func (c *stepChecker) service(name *string) { c.pick(name, "service", c.services()) }
+
+// services returns those that a step may name. The forwarders are left out: one has a route out of the lab.
+func (c *stepChecker) services() []string {
+	services := slices.Concat(c.lab.FlinkServices(), c.lab.Brokers())
+	if c.lab.Security.Kerberos() {
+		services = append(services, KDC)
+	}
+	if kafka, err := versions.FindKafka(c.lab.Kafka.Version); err == nil && kafka.ZooKeeper {
+		services = append(services, ZooKeeper)
+	}
+	return services
+}
+
+func (c *stepChecker) fault(fault *Fault) {
+	c.oneOf(fault, "fault", "kill", "start", "restart", "pause", "resume", "cut", "reconnect", "rotateKey")
+	for _, name := range []*string{&fault.Kill, &fault.Start, &fault.Restart, &fault.Pause, &fault.Resume, &fault.Cut, &fault.Reconnect} {
+		if *name != "" {
+			c.service(name)
+		}
+	}
+	switch {
+	case fault.RotateKey == "" && fault.UpdateKeytab:
+		c.Report(&fault.UpdateKeytab, problem.Input("updateKeytab goes with rotateKey"))
+	case fault.RotateKey == "":
+	case !c.lab.Security.Kerberos():
+		c.Report(&fault.RotateKey, problem.Input("rotateKey needs a KDC, and this lab has none").Try("Use the preset kerberos or kerberos-ssl."))
+	default:
+		c.Report(&fault.RotateKey, nameRule{what: "a principal", marks: "._-/@", first: "_", most: 256}.check(fault.RotateKey))
+	}
+}
+
+func (c *stepChecker) acl(change *ACLChange) {
+	if len(change.Grant)+len(change.Revoke) == 0 {
+		c.Report(change, problem.Input("acl needs grant or revoke"))
+	}
+	if c.lab.Security.ACLs == nil {
+		c.Report(change, problem.Input("this lab has no authorizer, so ACLs would change nothing").
+			Try("Give the lab security.acls. An empty list turns the authorizer on and allows nothing."))
+	}
+	c.checkACLs(c.lab, change.Grant)
+	c.checkACLs(c.lab, change.Revoke)
+}

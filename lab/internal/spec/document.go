@@ -1,0 +1,171 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/textfile"
+)
+
+// maxShown is how many problems are listed before the rest are only counted.
+const maxShown = 50
+
+// Document is a decoded file. It knows the line that each value came from, and
+// collects problems so that Err can report them all at once.
+type Document struct {
+	name   string
+	folder folder
+	// at and broken are keyed by a pointer into the decoded value, or by an entry.
+	at map[any]Position
+	// broken holds what the decoder has already complained of, so that checks add no echo.
+	broken   map[any]bool
+	problems []finding
+	reads    []string
+}
+
+type finding struct {
+	at         Position
+	text, next string
+}
+
+// entry stands for one key of a map, which has no address.
+type entry struct {
+	owner uintptr
+	key   string
+}
+
+func entryOf(owner any, key string) entry { return entry{reflect.ValueOf(owner).Pointer(), key} }
+
+func newDocument(name string, folder folder) *Document {
+	return &Document{name: name, folder: folder, at: map[any]Position{}, broken: map[any]bool{}}
+}
+
+// DecodeFile decodes a YAML file into the struct that target points to. The file may name
+// others in its own folder, the working directory and the allowed folders. The error is
+// for a file that is no YAML at all: every other problem waits in the Document's Err.
+func DecodeFile(name string, allow []string, target any) (*Document, error) {
+	folder, err := confinedFolder(name, allow)
+	if err != nil {
+		return nil, err
+	}
+	return decodeDisk(name, folder, target)
+}
+
+// DecodeFS is DecodeFile for a file in fsys, which may name any other file of fsys.
+func DecodeFS(fsys fs.FS, name string, target any) (*Document, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	defer file.Close()
+	return decodeReader(file, name, fsFolder{fsys, path.Dir(name)}, target)
+}
+
+func decodeDisk(name string, folder folder, target any) (*Document, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	defer file.Close()
+	return decodeReader(file, name, folder, target)
+}
+
+func decodeReader(r io.Reader, name string, folder folder, target any) (*Document, error) {
+	text, err := textfile.Read(r, maxFileSize)
+	if err != nil {
+		return nil, problem.Input("%s: %w", name, err)
+	}
+	root, err := parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	d := newDocument(name, folder)
+	d.decode(root, reflect.ValueOf(target).Elem(), field{key: "the file"})
+	return d, nil
+}
+
+// Position returns where the value that target points to was written.
+func (d *Document) Position(target any) Position {
+	if at, ok := d.at[target]; ok {
+		return at
+	}
+	return Position{File: d.name}
+}
+
+// Report records a problem with the value that target points to. A nil err is no problem.
+func (d *Document) Report(target any, err error) {
+	if err != nil && !d.broken[target] {
+		d.reportAt(d.Position(target), err)
+	}
+}
+
+func (d *Document) reportAt(at Position, err error) {
+	d.problems = append(d.problems, finding{at, err.Error(), problem.Of(err).Next})
+}
+
+// blockText marks text that starts on the line after its key, as it does after | and >.
+type blockText struct{ target any }
+
+// textStart returns where the first line of a text is.
+func (d *Document) textStart(target *string) Position {
+	if at, ok := d.at[blockText{target}]; ok {
+		return at
+	}
+	return d.Position(target)
+}
+
+// given reports whether the value that target points to was written, even if as zero.
+func (d *Document) given(target any) bool {
+	_, ok := d.at[target]
+	return ok
+}
+
+// firstGiven returns the first of targets that was written: the one to blame for a bad combination.
+func (d *Document) firstGiven(targets ...any) any {
+	return targets[max(0, slices.IndexFunc(targets, d.given))]
+}
+
+// Reads lists the other files and folders that the document names.
+func (d *Document) Reads() []string {
+	return slices.Compact(slices.Sorted(slices.Values(d.reads)))
+}
+
+// Err returns every problem so far as one error, in the order of the lines, or nil.
+func (d *Document) Err() error {
+	slices.SortStableFunc(d.problems, func(a, b finding) int {
+		return cmp.Or(cmp.Compare(a.at.File, b.at.File), cmp.Compare(a.at.Line, b.at.Line))
+	})
+	d.problems = slices.Compact(d.problems)
+	switch len(d.problems) {
+	case 0:
+		return nil
+	case 1:
+		return problem.Input("%s", d.problems[0]).Try("%s", d.problems[0].next)
+	}
+	var list strings.Builder
+	for _, found := range d.problems[:min(len(d.problems), maxShown)] {
+		fmt.Fprintf(&list, "\n  %s", found)
+		if found.next != "" {
+			fmt.Fprintf(&list, "\n    %s", found.next)
+		}
+	}
+	if rest := len(d.problems) - maxShown; rest > 0 {
+		fmt.Fprintf(&list, "\n  and %d more", rest)
+	}
+	return problem.Input("%d problems:%s", len(d.problems), list.String())
+}
+
+func (f finding) String() string {
+	if f.at.File == "" {
+		return f.text
+	}
+	return fmt.Sprintf("%s: %s", f.at, f.text)
+}

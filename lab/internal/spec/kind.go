@@ -1,0 +1,74 @@
+package spec
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"flinklab/lab/internal/textfile"
+)
+
+// Kind is the kind of a file that users write.
+type Kind string
+
+// The kinds of file.
+const (
+	KindLab      Kind = "lab"
+	KindScenario Kind = "scenario"
+	KindError    Kind = "error"
+	KindWorkshop Kind = "workshop"
+)
+
+// Found is a file, and what it is.
+type Found struct {
+	Path string
+	Kind Kind
+}
+
+// FindFiles returns the YAML files below dir that KindOf knows. It enters no hidden folder.
+func FindFiles(dir string) ([]Found, error) {
+	var found []Found
+	// The final separator makes the walk enter a dir that is a symbolic link.
+	root := filepath.Clean(dir) + string(filepath.Separator)
+	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		extension := strings.ToLower(filepath.Ext(file))
+		switch {
+		case err != nil:
+			return unreadable(file, err)
+		case entry.IsDir() && file != root && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case entry.Type().IsRegular() && (extension == ".yaml" || extension == ".yml"):
+			if kind := KindOf(file); kind != "" {
+				found = append(found, Found{file, kind})
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
+// KindOf tells a file's kind by its name, such as lab.yaml, or else by its top-level keys. It does
+// not parse the file, so that a broken scenario is reported and not passed over. "" is unknown.
+func KindOf(file string) Kind {
+	switch kind := Kind(strings.ToLower(stem(file))); kind {
+	case KindLab, KindScenario, KindError, KindWorkshop:
+		return kind
+	}
+	opened, err := os.Open(file)
+	if err != nil {
+		return ""
+	}
+	defer opened.Close()
+	text, err := textfile.Read(opened, maxFileSize)
+	switch {
+	case err != nil:
+		return ""
+	case regexp.MustCompile(`(?im)^["']?(steps|lab)["']? *:`).MatchString(text):
+		return KindScenario
+	case regexp.MustCompile(`(?im)^["']?(preset|flink|kafka|security)["']? *:`).MatchString(text):
+		return KindLab
+	}
+	return ""
+}

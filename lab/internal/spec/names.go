@@ -1,0 +1,38 @@
+package spec
+
+import (
+	"strings"
+
+	"flinklab/lab/internal/problem"
+)
+
+// nameRule says which names are safe in every file and command that they end up in:
+// ASCII letters, digits and a few marks.
+type nameRule struct {
+	what  string
+	marks string
+	// first holds the marks that may also start the name.
+	first string
+	most  int
+}
+
+func (r nameRule) check(name string) error {
+	valid := name != "" && len(name) <= r.most && plain(name[:1], r.first) && plain(name, r.marks)
+	if valid {
+		return nil
+	}
+	return problem.Input("%q cannot be %s", clip(name), r.what).
+		Try("Use up to %d ASCII letters, digits and any of %s, and start with a letter or digit.", r.most, strings.Join(strings.Split(r.marks, ""), " "))
+}
+
+func plain(text, marks string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		letterOrDigit := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+		return !letterOrDigit && !strings.ContainsRune(marks, r)
+	})
+}
+
+// CheckTopic refuses a name that is unsafe for a topic.
+func CheckTopic(name string) error {
+	return nameRule{what: "a topic's name", marks: "._-", first: "_", most: 249}.check(name)
+}

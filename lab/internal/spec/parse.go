@@ -1,0 +1,160 @@
+package spec
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"flinklab/lab/internal/problem"
+)
+
+// The limits on a YAML or SQL file. Values and text count again each time an alias repeats them.
+const (
+	maxFileSize = 4 << 20
+	maxDepth    = 64
+	maxValues   = 500_000
+	maxText     = 4 * maxFileSize
+)
+
+// parse returns the one YAML document in text.
+func parse(name, text string) (*yaml.Node, error) {
+	var root *yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		switch {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, problem.Input("%s is empty", name).Try("`lab init` writes a file to start from.")
+		case errors.Is(err, io.EOF):
+			return root, (&budget{file: name}).spend(root, 0)
+		case err != nil:
+			return nil, syntaxError(name, text, err)
+		case len(document.Content) == 0 || isNull(document.Content[0]):
+		case root != nil:
+			return nil, problem.Input("%s: a second YAML document starts here", Position{name, document.Line}).
+				Try("Keep one document in each file.")
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+// syntaxError moves the line to the front. The library exports no error type that has it.
+func syntaxError(name, text string, err error) error {
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	at := Position{File: name}
+	if marks := regexp.MustCompile(`line (\d+)`).FindAllStringSubmatch(message, -1); marks != nil {
+		at.Line, _ = strconv.Atoi(marks[len(marks)-1][1])
+	}
+	invalid := problem.Input("%s: not valid YAML: %s", at, message)
+	if lines := strings.Split(text, "\n"); at.Line > 0 && at.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[at.Line-1], " "), "\t") {
+		return invalid.Try("Indent with spaces: YAML allows no tabs there.")
+	}
+	return invalid.Try("Check the indentation and brackets. Text that holds \": \", \" #\" or braces needs quotes, or a block that starts with |.")
+}
+
+// budget measures a document as the decoder will see it, with aliases written out.
+type budget struct {
+	file         string
+	values, text int
+}
+
+func (b *budget) spend(node *yaml.Node, depth int) error {
+	at := Position{b.file, node.Line}
+	node = followAlias(node)
+	b.values++
+	b.text += len(node.Value)
+	switch {
+	case depth > maxDepth:
+		return problem.Input("%s: nested more than %d levels deep", at, maxDepth).Try("Put deep records in a file of their own.")
+	case b.values > maxValues || b.text > maxText:
+		return problem.Input("%s: more than %d values or %d MiB of text, counting what aliases repeat", at, maxValues, maxText>>20).
+			Try("Put the records in a file of their own, or generate them.")
+	case node.Style&yaml.TaggedStyle != 0 && node.ShortTag() != "!!str":
+		return problem.Input("%s: YAML tags are not supported", at).Try("Put text that starts with ! in quotes.")
+	}
+	for _, child := range node.Content {
+		if err := b.spend(child, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func followAlias(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+func isNull(node *yaml.Node) bool {
+	return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
+}
+
+// pair is one key of a mapping, with its value.
+type pair struct{ key, value *yaml.Node }
+
+// pairs returns a mapping's keys, each once, followed by those that << merges in.
+func (d *Document) pairs(mapping *yaml.Node) []pair {
+	var own, merged []pair
+	lines := map[string]int{}
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		key, value := followAlias(mapping.Content[i]), followAlias(mapping.Content[i+1])
+		switch {
+		case key.Kind != yaml.ScalarNode:
+			d.reportNode(key, problem.Input("a key must be plain text").Try("Put text that holds braces in quotes."))
+		case key.ShortTag() == "!!merge":
+			merged = append(merged, d.merged(value)...)
+		case lines[key.Value] != 0:
+			d.reportNode(key, repeated(key.Value, lines[key.Value]))
+		default:
+			lines[key.Value] = key.Line
+			own = append(own, pair{key, value})
+		}
+	}
+	for _, p := range merged {
+		if lines[p.key.Value] == 0 {
+			lines[p.key.Value] = p.key.Line
+			own = append(own, p)
+		}
+	}
+	return own
+}
+
+func (d *Document) merged(value *yaml.Node) []pair {
+	var pairs []pair
+	for _, source := range itemsOf(value) {
+		if source.Kind != yaml.MappingNode {
+			d.reportNode(source, problem.Input("<< can only merge a mapping"))
+			continue
+		}
+		pairs = append(pairs, d.pairs(source)...)
+	}
+	return pairs
+}
+
+// itemsOf returns a list's items. Anything else stands for a list of one.
+func itemsOf(node *yaml.Node) []*yaml.Node {
+	if node.Kind != yaml.SequenceNode {
+		return []*yaml.Node{node}
+	}
+	items := make([]*yaml.Node, len(node.Content))
+	for i, item := range node.Content {
+		items[i] = followAlias(item)
+	}
+	return items
+}
+
+func repeated(key string, firstLine int) error {
+	return problem.Input("%q is already set on line %d", key, firstLine).Try("Keep one of the two.")
+}
+
+func (d *Document) reportNode(node *yaml.Node, err error) {
+	d.reportAt(Position{d.name, node.Line}, err)
+}

@@ -1,0 +1,87 @@
+package spec
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v4"
+
+	"flinklab/lab/internal/problem"
+)
+
+// textOf returns a scalar as it was typed, so that 1.20 does not become 1.2.
+func textOf(node *yaml.Node, f field) (string, error) {
+	switch {
+	case node.Kind != yaml.ScalarNode:
+		return "", problem.Input("%s must be a single value, not a list or mapping", f.key).
+			Try("Put text that holds brackets or \": \" in quotes, and write a nested option as one dotted key.")
+	case isNull(node):
+		return "", problem.Input("%s has no value", f.key).Try("Give it one or remove it. Text that is empty or starts with # needs quotes.")
+	case f.required && strings.TrimSpace(node.Value) == "":
+		return "", problem.Input("%s is empty", f.key).Try("%s", f.doc)
+	}
+	return node.Value, nil
+}
+
+func storeScalar(node *yaml.Node, value reflect.Value, f field) error {
+	text, err := textOf(node, f)
+	if err != nil {
+		return err
+	}
+	var parsed any
+	switch {
+	case value.Type() == reflect.TypeFor[time.Duration]():
+		parsed, err = parseDuration(text, f)
+	case value.Kind() == reflect.Bool:
+		parsed, err = parseBool(text, f)
+	case value.CanInt():
+		parsed, err = parseInt(text, f)
+	case len(f.enum) > 0:
+		parsed, err = choose(f.key, text, f.enum)
+	default:
+		parsed = text
+	}
+	if err == nil {
+		value.Set(reflect.ValueOf(parsed).Convert(value.Type()))
+	}
+	return err
+}
+
+// choose returns the known spelling of name, whatever its letter case.
+func choose(what, name string, known []string) (string, error) {
+	i := slices.IndexFunc(known, func(candidate string) bool { return strings.EqualFold(candidate, strings.TrimSpace(name)) })
+	if i < 0 {
+		return "", problem.Unknown(what, clip(name), known)
+	}
+	return known[i], nil
+}
+
+func parseDuration(text string, f field) (time.Duration, error) {
+	// Flink's own options are written as "10 s" and "1 min".
+	duration, err := time.ParseDuration(strings.NewReplacer(" ", "", "min", "m").Replace(strings.ToLower(text)))
+	if err != nil || duration < 0 {
+		return 0, problem.Input("%s must be a length of time, not %q", f.key, clip(text)).Try("Write it with a unit, as in 500ms, 30s or 2m.")
+	}
+	return duration, nil
+}
+
+func parseBool(text string, f field) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off":
+		return false, nil
+	}
+	return false, problem.Input("%s must be true or false, not %q", f.key, clip(text))
+}
+
+func parseInt(text string, f field) (int, error) {
+	number, err := strconv.Atoi(strings.ReplaceAll(text, "_", ""))
+	if err != nil || number < 0 {
+		return 0, problem.Input("%s must be a whole number, not %q", f.key, clip(text)).Try("%s", f.doc)
+	}
+	return number, nil
+}
