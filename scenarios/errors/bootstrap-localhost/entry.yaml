@@ -22,4 +22,4 @@ signs:
   - means: hint
     text: ["bootstrap.servers = [{localhost|127.0.0.1}"]
   - means: against
-    text: [Cancelled in-flight METADATA request]
+    text: [Cancelled in-flight METADATA request, "Connection to node -# *:909# could not be established"]

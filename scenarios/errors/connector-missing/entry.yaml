@@ -6,5 +6,12 @@ cause: >-
 fix: >-
   Put the flink-sql-connector-kafka jar for your Flink version in lib/ of the SQL client, the jobmanager and every
   taskmanager, and restart them. In a fat jar, merge the service files with Maven's ServicesResourceTransformer.
+check: The error comes before any job is submitted, and neither lib/ nor the job's jar has the connector.
 signs:
   - text: ["Could not find any factory for identifier {kafka|upsert-kafka}"]
+  - text: ["Could not found the Java class org.apache.flink.{connector.kafka|streaming.connectors.kafka}"]
+  - means: symptom
+    text: ["{ClassNotFoundException|NoClassDefFoundError}: org.apache.flink.{connector.kafka|streaming.connectors.kafka}"]
+  - means: hint
+    text: ["NoClassDefFoundError: org.apache.flink.{connector.kafka|streaming.connectors.kafka}"]
+    near: [PackagedProgram, Exception in thread main, LauncherHelper]

@@ -11,4 +11,4 @@ check: klist, run as Flink's user, shows no ticket or an expired one, and no key
 signs:
   - text: ["Unable to obtain {Principal|Princpal} Name for authentication", Ticket expired (32), KRB_AP_ERR_TKT_EXPIRED, "more information (Ticket expired)"]
   - means: symptom
-    text: [Failed to find any Kerberos tgt, No Kerberos credentials available]
+    text: [Failed to find any Kerberos tgt, No Kerberos credentials available, more information (Matching credential not found]

@@ -13,8 +13,8 @@ signs:
   - text: [Unrecognized SSL message plaintext connection]
     near: [apache.kafka]
   - text: ["OutOfMemoryError: Java heap space"]
-    near: [NetworkReceive.readFrom * KafkaChannel.receive]
-    unless: [kafka.network.Processor]
+    near: [NetworkReceive.readFrom]
+    unless: [kafka.network.Processor, SaslClientAuthenticator]
     within: 1200
   - means: symptom
     text: [Failed authentication with * SSL handshake failed]

@@ -9,6 +9,10 @@ fix: >-
 check: The causes below that line come from a parser, not from an operator further on in the job.
 signs:
   - text: ["Failed to deserialize {JSON|CSV row|Avro record}", "Corrupt {Debezium|Canal|Maxwell|Ogg} JSON message"]
+  - text: [JsonParseException, MismatchedInputException, CsvMappingException, Malformed data. Length is negative]
+    near: [Failed to deserialize consumer record]
+    unless: [ExceptionInChainedOperatorException]
+    within: 8000
   # The connector also wraps in these words any failure of the operators chained to the source.
   - means: symptom
     text: [Failed to deserialize consumer record]

@@ -10,7 +10,6 @@ signs:
   - text:
       - "Authentication failed: Invalid username or password"
       - "due to invalid credentials with SASL mechanism {PLAIN|SCRAM}"
-    near: [SaslAuthentication, SASL authentication, SASL mechanism, failed authentication, apache.kafka, SASL PLAIN, Authentication failed Invalid username]
   - means: symptom
     text: ["SaslAuthenticationException: Authentication failed", "SASL authentication error: Authentication failed", SASL Authentication failed]
     unless: [mechanism GSSAPI, mechanism OAUTHBEARER, AWS_MSK_IAM, GSSException, Access denied, zookeeper]
