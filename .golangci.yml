@@ -143,7 +143,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: (^lab/internal/cli/|^lab/main\.go|^bench/|^tools/|_test\.go)
+      - path: (^lab/internal/cli/|^lab/main\.go|^bench/|^scripts/|_test\.go)
         linters: [forbidigo]
         text: only cli prints
       - path: _test\.go

@@ -84,6 +84,11 @@ tasks:
     deps: [{task: setup, vars: {NEEDS: kcat}}, build]
     cmd: '{{.WITH_DOCKER}} go run ./bench {{.CLI_ARGS}}'
 
+  release:
+    desc: Build archives, Debian packages and checksums in dist/ (flags go after --)
+    deps: [{task: tool, vars: {NAME: nfpm}}]
+    cmd: go run ./scripts/release {{.CLI_ARGS}}
+
   tool:
     internal: true
     dir: tools/{{.NAME}}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -81,7 +80,7 @@ func diffLines(diff string) []diffLine {
 		switch text := strings.TrimSpace(line); {
 		case strings.HasPrefix(text, "-"):
 			class = "missing"
-		case slices.ContainsFunc([]string{"+"}, func(mark string) bool { return strings.HasPrefix(text, mark) }):
+		case strings.HasPrefix(text, "+"):
 			class = "extra"
 		}
 		lines = append(lines, diffLine{Class: class, Text: strings.TrimSuffix(line, "\n")})
