@@ -33,13 +33,12 @@ func FindFiles(dir string) ([]Found, error) {
 	// The final separator makes the walk enter a dir that is a symbolic link.
 	root := filepath.Clean(dir) + string(filepath.Separator)
 	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-		extension := strings.ToLower(filepath.Ext(file))
 		switch {
 		case err != nil:
 			return unreadable(file, err)
 		case entry.IsDir() && file != root && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
-		case entry.Type().IsRegular() && (extension == ".yaml" || extension == ".yml"):
+		case entry.Type().IsRegular() && IsYAML(file):
 			if kind := KindOf(file); kind != "" {
 				found = append(found, Found{file, kind})
 			}
@@ -71,4 +70,10 @@ func KindOf(file string) Kind {
 		return KindLab
 	}
 	return ""
+}
+
+// IsYAML reports whether a file's name ends as a YAML file's does.
+func IsYAML(file string) bool {
+	extension := strings.ToLower(filepath.Ext(file))
+	return extension == ".yaml" || extension == ".yml"
 }

@@ -10,12 +10,6 @@ import (
 
 const defaultPreset = "kerberos"
 
-// Listing is one row of a list of things that ship with lab.
-type Listing struct {
-	ID    string `json:"id"`
-	Title string `json:"title"`
-}
-
 // Presets lists the presets. A preset's title is the comment on its first line.
 func Presets() []Listing {
 	var presets []Listing
