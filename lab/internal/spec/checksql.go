@@ -8,7 +8,6 @@ import (
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/sqltext"
-	"flinklab/lab/internal/textfile"
 )
 
 func (c *stepChecker) sql(sql *SQL) {
@@ -65,13 +64,13 @@ func (c *stepChecker) scriptText(script *Script) (text string, start Position, o
 		return script.Text, c.textStart(&script.Text), script.Text != ""
 	}
 	file, err := script.File.Open()
-	if err == nil {
-		defer file.Close()
-		text, err = textfile.Read(file, maxFileSize)
-	}
 	if err != nil {
 		c.Report(&script.File, unreadable(script.File.String(), err))
+		return "", Position{}, false
 	}
+	defer file.Close()
+	text, err = readText(file, script.File.String())
+	c.Report(&script.File, err)
 	return text, Position{script.File.String(), 1}, err == nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/textfile"
@@ -79,9 +80,9 @@ func decodeDisk(name string, folder folder, target any) (*Document, error) {
 }
 
 func decodeReader(r io.Reader, name string, folder folder, target any) (*Document, error) {
-	text, err := textfile.Read(r, maxFileSize)
+	text, err := readText(r, name)
 	if err != nil {
-		return nil, problem.Input("%s: %w", name, err)
+		return nil, err
 	}
 	root, err := parse(name, text)
 	if err != nil {
@@ -90,6 +91,18 @@ func decodeReader(r io.Reader, name string, folder folder, target any) (*Documen
 	d := newDocument(name, folder)
 	d.decode(root, reflect.ValueOf(target).Elem(), field{key: "the file"})
 	return d, nil
+}
+
+// readText reads a YAML or SQL file. It refuses other encodings, whose letters would turn into others.
+func readText(r io.Reader, name string) (string, error) {
+	text, err := textfile.Read(r, maxFileSize)
+	if err != nil {
+		return "", unreadable(name, err)
+	}
+	if !utf8.ValidString(text) {
+		return "", problem.Input("%s is not UTF-8 text", name).Try("Save it as UTF-8.")
+	}
+	return text, nil
 }
 
 // Position returns where the value that target points to was written.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/encoding/unicode"
 
 	"flinklab/lab/internal/problem"
 )
@@ -124,6 +125,20 @@ func TestValuesStayAsTyped(t *testing.T) {
 	equal(t, lab.Security.ACLs, &[]ACL{})
 }
 
+func TestLineEndingsAndByteOrderMarksChangeNothing(t *testing.T) {
+	const text = "# 测试\nsecurity:\n  password: 密码\n\nflink:\n  config:\n    a: >-\n      b\n      c\n"
+	want, err := loadLab(t, text, Overrides{})
+	must(t, err)
+	windows := "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(windows)
+	must(t, err)
+	for _, saved := range []string{windows, utf16, "---\n" + text + "---\n"} {
+		got, err := loadLab(t, saved, Overrides{})
+		must(t, err)
+		equal(t, got, want)
+	}
+}
+
 func TestAResolvedLabSurvivesSavingAndResolvingAgain(t *testing.T) {
 	lab, err := loadLab(t, fullLab, Overrides{})
 	must(t, err)
@@ -198,6 +213,9 @@ func TestLabsThatAreRefused(t *testing.T) {
 		"a: 1\n---\nb: 2":                                              {"second YAML document"},
 		"# only a comment":                                             {"is empty"},
 		"flink:\n\tslots: 2":                                           {"lab.yaml:2", "no tabs"},
+		"```yaml\nversion: 1\n```":                                     {"which are Markdown"},
+		"version:\u00a01\npreset: mtls":                                {"no-break"},
+		"# \xb2\xe2\xca\xd4\nversion: 1":                               {"Save it as UTF-8"},
 		"[1, 2]":                                                       {"must be a mapping"},
 		"flink: &a {config: {<<: *a}}":                                 {"levels deep"},
 		"flink: {version: 1.17, config: {a: 'b#c'}}":                   {"cut the value"},

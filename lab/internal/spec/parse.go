@@ -51,11 +51,23 @@ func syntaxError(name, text string, err error) error {
 	if marks := regexp.MustCompile(`line (\d+)`).FindAllStringSubmatch(message, -1); marks != nil {
 		at.Line, _ = strconv.Atoi(marks[len(marks)-1][1])
 	}
-	invalid := problem.Input("%s: not valid YAML: %s", at, message)
-	if lines := strings.Split(text, "\n"); at.Line > 0 && at.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[at.Line-1], " "), "\t") {
-		return invalid.Try("Indent with spaces: YAML allows no tabs there.")
+	var line string
+	if lines := strings.Split(text, "\n"); at.Line > 0 && at.Line <= len(lines) {
+		line = lines[at.Line-1]
 	}
-	return invalid.Try("Check the indentation and brackets. Text that holds \": \", \" #\" or braces needs quotes, or a block that starts with |.")
+	return problem.Input("%s: not valid YAML: %s", at, message).Try("%s", syntaxHint(text, line))
+}
+
+func syntaxHint(text, line string) string {
+	switch {
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		return "Indent with spaces: YAML allows no tabs there."
+	case strings.HasPrefix(line, "```"):
+		return "Remove the ``` lines, which are Markdown."
+	case strings.ContainsAny(text, "\u00a0\u3000\uff1a"):
+		return "The file holds no-break or full-width spaces or colons, as pasted text can. YAML's own must be plain ASCII."
+	}
+	return `Check the indentation and brackets. Text that holds ": ", " #" or braces needs quotes, or a block that starts with |.`
 }
 
 // budget measures a document as the decoder will see it, with aliases written out.
