@@ -1,0 +1,121 @@
+package credentials
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"errors"
+	"net"
+	"slices"
+	"time"
+
+	"software.sslmate.com/src/go-pkcs12"
+)
+
+// Certificates are a lab's own authority and all that it signed. The
+// authority's key is thrown away, so trusting it trusts nothing else.
+type Certificates struct {
+	// Names are the users and hosts that the certificates were made for.
+	Names      []string `json:"names"`
+	Authority  []byte   `json:"authority"`
+	TrustStore []byte   `json:"trustStore"`
+	Broker     Identity `json:"broker"`
+	User       Identity `json:"user"`
+	Admin      Identity `json:"admin"`
+}
+
+// Identity is a certificate and its key, as PEM and as a PKCS #12 store.
+type Identity struct {
+	Certificate []byte `json:"certificate"`
+	Key         []byte `json:"key"`
+	KeyStore    []byte `json:"keyStore"`
+}
+
+// Certify makes the certificates, unless there are some for just these names.
+func (s *Secrets) Certify(user, admin string, hosts []string) error {
+	names := append([]string{user, admin}, hosts...)
+	if s.Certificates != nil && slices.Equal(s.Certificates.Names, names) {
+		return nil
+	}
+	authority, err := sign(&x509.Certificate{
+		Subject: pkix.Name{CommonName: "lab authority"},
+		IsCA:    true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+	}, nil)
+	if err != nil {
+		return err
+	}
+	made := &Certificates{Names: names, Authority: encode("CERTIFICATE", authority.certificate.Raw)}
+	var errs [4]error
+	made.TrustStore, errs[0] = pkcs12.Modern2023.EncodeTrustStore([]*x509.Certificate{authority.certificate}, s.Store)
+	made.Broker, errs[1] = authority.issue("broker", hosts, s.Store)
+	made.User, errs[2] = authority.issue(user, nil, s.Store)
+	made.Admin, errs[3] = authority.issue(admin, nil, s.Store)
+	s.Certificates = made
+	return errors.Join(errs[:]...)
+}
+
+// AdminTLS is how lab's own client trusts the brokers and proves who it is.
+func (c *Certificates) AdminTLS() (*tls.Config, error) {
+	pair, err := tls.X509KeyPair(c.Admin.Certificate, c.Admin.Key)
+	if err != nil {
+		return nil, err
+	}
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(c.Authority)
+	return &tls.Config{RootCAs: roots, Certificates: []tls.Certificate{pair}, ServerName: "localhost", MinVersion: tls.VersionTLS12}, nil
+}
+
+type signed struct {
+	certificate *x509.Certificate
+	key         *ecdsa.PrivateKey
+}
+
+// sign gives template a new key and the signature of authority, or its own if that is nil.
+func sign(template *x509.Certificate, authority *signed) (*signed, error) {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, err
+	}
+	if authority == nil {
+		authority = &signed{template, key}
+	}
+	// The engine's clock can lag behind the host's, as after a laptop has slept.
+	template.NotBefore, template.NotAfter = time.Now().AddDate(0, 0, -7), time.Now().AddDate(10, 0, 0)
+	der, err := x509.CreateCertificate(rand.Reader, template, authority.certificate, key.Public(), authority.key)
+	if err != nil {
+		return nil, err
+	}
+	certificate, err := x509.ParseCertificate(der)
+	return &signed{certificate, key}, err
+}
+
+// issue makes a server's identity if there are hosts, and otherwise a client's.
+func (s *signed) issue(name string, hosts []string, storePassword string) (Identity, error) {
+	template := &x509.Certificate{
+		Subject:     pkix.Name{CommonName: name},
+		KeyUsage:    x509.KeyUsageDigitalSignature,
+		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
+	}
+	if len(hosts) > 0 {
+		template.DNSNames, template.IPAddresses = hosts, []net.IP{net.IPv4(127, 0, 0, 1)}
+		template.ExtKeyUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}
+	}
+	leaf, err := sign(template, s)
+	if err != nil {
+		return Identity{}, err
+	}
+	key, err := x509.MarshalPKCS8PrivateKey(leaf.key)
+	if err != nil {
+		return Identity{}, err
+	}
+	store, err := pkcs12.Modern2023.Encode(leaf.key, leaf.certificate, []*x509.Certificate{s.certificate}, storePassword)
+	return Identity{encode("CERTIFICATE", leaf.certificate.Raw), encode("PRIVATE KEY", key), store}, err
+}
+
+func encode(kind string, der []byte) []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})
+}

@@ -1,0 +1,46 @@
+// Package credentials makes a lab's passwords, keytabs and certificates.
+package credentials
+
+import (
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/jcmturner/gokrb5/v8/iana/etypeID"
+	"github.com/jcmturner/gokrb5/v8/keytab"
+)
+
+// Secrets are made once for a lab and kept in its folder.
+type Secrets struct {
+	// User is the user's password unless the lab file gives one.
+	User string `json:"user"`
+	// Admin is the password of lab's own super user.
+	Admin string `json:"admin"`
+	// Broker is what the brokers log in to each other with, and what their Kerberos keys derive from.
+	Broker string `json:"broker"`
+	// Store protects the key stores and the KDC's database.
+	Store string `json:"store"`
+	// Certificates is nil until the lab uses TLS.
+	Certificates *Certificates `json:"certificates,omitempty"`
+}
+
+// New returns secrets that no other lab has.
+func New() Secrets {
+	return Secrets{User: rand.Text(), Admin: rand.Text(), Broker: rand.Text(), Store: rand.Text()}
+}
+
+// Passwords lists the generated secrets that could turn up in text.
+func (s Secrets) Passwords() []string { return []string{s.User, s.Admin, s.Broker, s.Store} }
+
+// Keytab holds the key that a KDC derives from the same password. That lets
+// every container have its keytab before the KDC has started.
+func Keytab(principal, realm, password string) ([]byte, error) {
+	const firstKeyVersion = 1
+	table := keytab.New()
+	// A fixed time makes the same password give the same file.
+	err := table.AddEntry(principal, realm, password, time.Unix(0, 0), firstKeyVersion, etypeID.AES256_CTS_HMAC_SHA1_96)
+	if err != nil {
+		return nil, fmt.Errorf("make a keytab for %s: %w", principal, err)
+	}
+	return table.Marshal()
+}

@@ -1,0 +1,154 @@
+package workdir
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"flinklab/lab/internal/problem"
+)
+
+// manifest holds the fingerprint of each file as lab last wrote it.
+type manifest map[string]string
+
+const manifestRecord = "files"
+
+func (d Dir) manifest() (manifest, error) {
+	written := manifest{}
+	if err := d.Load(manifestRecord, &written); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return written, nil
+}
+
+// Plan is what it takes to bring a folder up to date.
+type Plan struct {
+	dir      Dir
+	write    []File
+	remove   []string
+	manifest manifest
+}
+
+// Plan compares the wanted files with what lab wrote before and with what is
+// there now. It changes nothing, and fails if a file that the user edited or
+// made would have to be rewritten.
+func (d Dir) Plan(wanted []File) (*Plan, error) {
+	written, err := d.manifest()
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{dir: d, manifest: manifest{}}
+	var clashes []string
+	for _, file := range wanted {
+		want, err := file.fingerprint()
+		if err != nil {
+			return nil, err
+		}
+		plan.manifest[file.Name] = want
+		switch d.decide(file, want, written[file.Name]) {
+		case rewrite:
+			plan.write = append(plan.write, file)
+		case clash:
+			clashes = append(clashes, file.Name)
+		case leave:
+		}
+	}
+	if len(clashes) > 0 {
+		return nil, problem.Input("these settings would overwrite your own version of %s in %s", strings.Join(clashes, ", "), d).
+			Try("Nothing was changed. Move your version away and run the command again, or use another --name.")
+	}
+	for name, fingerprint := range written {
+		if _, stillWanted := plan.manifest[name]; !stillWanted {
+			if _, untouched := d.holds(name, fingerprint); untouched {
+				plan.remove = append(plan.remove, name)
+			}
+		}
+	}
+	return plan, nil
+}
+
+type decision int
+
+const (
+	leave decision = iota
+	rewrite
+	clash
+)
+
+func (d Dir) decide(file File, want, written string) decision {
+	exists, current := d.holds(file.Name, want)
+	switch {
+	case current:
+		return leave
+	case file.Ownership == Generated:
+		return rewrite
+	case !exists && file.Ownership == Removable && written == want && d.hasTopFolderOf(file.Name):
+		return leave
+	case !exists:
+		return rewrite
+	case written == want || file.Ownership == Starter:
+		return leave
+	}
+	if _, untouched := d.holds(file.Name, written); untouched {
+		return rewrite
+	}
+	return clash
+}
+
+// hasTopFolderOf tells a deleted jar, which is an edit, from a deleted service folder, which is a reset.
+func (d Dir) hasTopFolderOf(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	_, err := os.Stat(d.Path(top))
+	return err == nil
+}
+
+// Changes returns the names of the files that the plan writes or removes.
+func (p *Plan) Changes() []string {
+	names := slices.Clone(p.remove)
+	for _, file := range p.write {
+		names = append(names, file.Name)
+	}
+	return names
+}
+
+// Apply carries the plan out. If it is interrupted, the next plan does the rest.
+func (p *Plan) Apply() error {
+	if err := p.forgetMissing(); err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.NumCPU())
+	for _, file := range p.write {
+		group.Go(func() error { return p.dir.write(file) })
+	}
+	for _, name := range p.remove {
+		group.Go(func() error { return os.Remove(p.dir.Path(name)) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return p.dir.Save(manifestRecord, p.manifest)
+}
+
+// forgetMissing keeps a file that is yet to be restored from passing for one
+// that the user deleted, should Apply be interrupted.
+func (p *Plan) forgetMissing() error {
+	written, err := p.dir.manifest()
+	if err != nil || len(written) == 0 || len(p.write) == 0 {
+		return err
+	}
+	for _, file := range p.write {
+		if written[file.Name] == p.manifest[file.Name] {
+			delete(written, file.Name)
+		}
+	}
+	return p.dir.Save(manifestRecord, written)
+}
+
+func (m manifest) names() []string { return slices.Sorted(maps.Keys(m)) }

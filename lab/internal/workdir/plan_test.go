@@ -1,0 +1,164 @@
+package workdir
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"flinklab/lab/internal/problem"
+)
+
+const absent = "(absent)"
+
+func sync(d Dir, files ...File) error {
+	plan, err := d.Plan(files)
+	if err != nil {
+		return err
+	}
+	return plan.Apply()
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func content(t *testing.T, d Dir, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(d.Path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return absent
+	}
+	must(t, err)
+	return string(text)
+}
+
+func put(t *testing.T, d Dir, name, text string) {
+	t.Helper()
+	if text == absent {
+		must(t, os.Remove(d.Path(name)))
+		return
+	}
+	must(t, os.MkdirAll(filepath.Dir(d.Path(name)), 0o700))
+	must(t, os.WriteFile(d.Path(name), []byte(text), 0o600))
+}
+
+func TestSyncKeepsTheUsersWork(t *testing.T) {
+	for name, c := range map[string]struct {
+		ownership          Ownership
+		edit, second, want string
+		clash              bool
+	}{
+		"untouched file follows the settings": {Editable, "one", "two", "two", false},
+		"edit survives the same settings":     {Editable, "mine", "one", "mine", false},
+		"edit clashes with new settings":      {Editable, "mine", "two", "mine", true},
+		"edit that matches the new settings":  {Editable, "two", "two", "two", false},
+		"deleted configuration comes back":    {Editable, absent, "one", "one", false},
+		"deleted jar stays deleted":           {Removable, absent, "one", absent, false},
+		"starter never clashes":               {Starter, "mine", "two", "mine", false},
+		"generated file is rewritten":         {Generated, "mine", "one", "one", false},
+		"unwanted file goes":                  {Editable, "one", absent, absent, false},
+		"unwanted file stays once edited":     {Editable, "mine", absent, "mine", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := Dir(t.TempDir())
+			file := func(text string) []File {
+				if text == absent {
+					return nil
+				}
+				return []File{{Name: "service/file", Content: []byte(text), Ownership: c.ownership}}
+			}
+			must(t, sync(d, file("one")...))
+			put(t, d, "service/file", c.edit)
+			err := sync(d, file(c.second)...)
+			if clash := err != nil && problem.Of(err).Kind == problem.BadInput; clash != c.clash || err != nil && !clash {
+				t.Errorf("error = %v, want a clash: %v", err, c.clash)
+			}
+			if got := content(t, d, "service/file"); got != c.want {
+				t.Errorf("file holds %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestAClashChangesNothing(t *testing.T) {
+	d := Dir(t.TempDir())
+	put(t, d, "compose.yaml", "mine")
+	err := sync(d, File{Name: "other", Content: []byte("x")}, File{Name: "compose.yaml", Content: []byte("lab's")})
+	if err == nil || !strings.Contains(err.Error(), "compose.yaml") {
+		t.Fatalf("error = %v, want one that names compose.yaml", err)
+	}
+	if entries, _ := os.ReadDir(string(d)); len(entries) != 1 || content(t, d, "compose.yaml") != "mine" {
+		t.Errorf("the folder changed: %v", entries)
+	}
+}
+
+func TestCopiesAreIndependentAndFollowTheirSource(t *testing.T) {
+	cache, d := Dir(t.TempDir()), Dir(t.TempDir())
+	put(t, cache, "a.jar", "first")
+	jars := []File{{Name: "one/a.jar", Source: cache.Path("a.jar")}, {Name: "two/a.jar", Source: cache.Path("a.jar")}}
+	must(t, sync(d, jars...))
+	put(t, cache, "a.jar", "rebuilt")
+	must(t, sync(d, jars...))
+	put(t, d, "one/a.jar", "replaced")
+	if two, source := content(t, d, "two/a.jar"), content(t, cache, "a.jar"); two != "rebuilt" || source != "rebuilt" {
+		t.Errorf("the other copy holds %q and the source %q", two, source)
+	}
+}
+
+func TestADeletedServiceFolderIsRestored(t *testing.T) {
+	d := Dir(t.TempDir())
+	jar := File{Name: "jobmanager/lib/a.jar", Content: []byte("jar"), Ownership: Removable}
+	must(t, sync(d, jar))
+	must(t, os.RemoveAll(d.Path("jobmanager")))
+	must(t, sync(d, jar))
+	if got := content(t, d, jar.Name); got != "jar" {
+		t.Errorf("the jar holds %q", got)
+	}
+}
+
+func TestPurgeLeavesOnlyTheUsersFiles(t *testing.T) {
+	d := Dir(filepath.Join(t.TempDir(), "lab"))
+	files := []File{{Name: "init.sql", Content: []byte("-- empty")}, {Name: "kafka1/server.properties", Content: []byte("a=1")}}
+	must(t, sync(d, files...))
+	for _, name := range []string{"init.sql", "kafka1/server.properties", "notes/todo.txt", "data/flink/input.csv", "data/kafka-4-x1/log", "jobmanager/log/x.log"} {
+		put(t, d, name, "changed")
+	}
+	kept, err := d.Purge()
+	must(t, err)
+	slices.Sort(kept)
+	if want := []string{"data/flink/input.csv", "init.sql", "notes/todo.txt"}; !slices.Equal(kept, want) {
+		t.Fatalf("kept %v, want %v", kept, want)
+	}
+	for _, name := range kept {
+		put(t, d, name, absent)
+	}
+	_, err = d.Purge()
+	must(t, err)
+	if _, err := os.Stat(string(d)); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("the folder is still there: %v", err)
+	}
+}
+
+func TestNames(t *testing.T) {
+	for _, name := range []string{"", "../x", "a/b", ".", "A", "-a", "a b", "实验", strings.Repeat("a", maxName+1)} {
+		if _, err := Named("home", name); err == nil {
+			t.Errorf("%q was accepted", name)
+		}
+		if _, err := Named("home", NameFrom(name)); err != nil {
+			t.Errorf("NameFrom(%q): %v", name, err)
+		}
+	}
+	if NameFrom("My Lab") != "my-lab" || NameFrom("实验 a") == NameFrom("测试 a") {
+		t.Errorf("got %q, %q and %q", NameFrom("My Lab"), NameFrom("实验 a"), NameFrom("测试 a"))
+	}
+	if Dir("/ann/labs/x").Project() == Dir("/bob/labs/x").Project() {
+		t.Error("two users' labs share a project")
+	}
+}
