@@ -1,0 +1,2 @@
+-- Statements here run at the start of every `lab sql`, and before a scenario's first step.
+-- Use it for the tables that you always want. ${kafka} stands for what `lab connect sql` prints.
