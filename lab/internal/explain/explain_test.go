@@ -88,6 +88,8 @@ func TestLookAlikesAreNotGuessed(t *testing.T) {
 		"Failed to load SSL keystore /k.jks of type JKS\nCaused by: java.io.IOException: keystore password was incorrect",
 		"Failed to deserialize consumer record due to\nCaused by: ExceptionInChainedOperatorException: Could not forward element to next operator",
 		"StreamPhysicalOverAggregate doesn't support consuming update changes which is produced by node GroupAggregate",
+		"class a.StringSerializer is not an instance of org.apache.kafka.common.serialization.Deserializer",
+		"class a.StringDeserializer is not an instance of org.apache.kafka.common.serialization.Serializer",
 		"ERROR [ZooKeeperClient] Auth failed.",
 		"Failed to create new KafkaAdminClient\nRecovery is suppressed by NoRestartBackoffTimeStrategy",
 	} {

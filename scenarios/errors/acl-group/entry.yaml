@@ -5,4 +5,4 @@ cause: >-
   the group's name, and this user may not.
 fix: Allow the user Read on the group, or set 'properties.group.id' to a group that it has.
 signs:
-  - text: [GroupAuthorizationException, GroupAuthorizationFailed, Not authorized to access group, Group authorization failed]
+  - text: [GroupAuthorizationException, GroupAuthorizationFailed, Not authorized to access group, not authorized to access this group]

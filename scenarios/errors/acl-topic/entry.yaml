@@ -5,4 +5,4 @@ cause: >-
   the same answer, because the broker does not tell strangers which topics exist.
 fix: Allow the user Describe and Read on a topic that it reads, and Describe and Write on one that it writes.
 signs:
-  - text: [TopicAuthorizationException, TopicAuthorizationFailed, Not authorized to access topics, Topic authorization failed]
+  - text: [TopicAuthorizationException, TopicAuthorizationFailed, Not authorized to access topics, not authorized to access this topic]

@@ -10,6 +10,11 @@ check: The error comes before any job is submitted, and neither lib/ nor the job
 signs:
   - text: ["Could not find any factory for identifier {kafka|upsert-kafka}"]
   - text: ["Could not found the Java class org.apache.flink.{connector.kafka|streaming.connectors.kafka}"]
+  - text: ["connector.type expects 'filesystem', but is 'kafka'"]
+  - means: symptom
+    text: ["Cannot discover a connector using option 'connector'='{kafka|upsert-kafka}'"]
+    unless: [Multiple factories for identifier, Unable to load service provider, Could not load service provider]
+    within: 8000
   - means: symptom
     text: ["{ClassNotFoundException|NoClassDefFoundError}: org.apache.flink.{connector.kafka|streaming.connectors.kafka}"]
   - means: hint

@@ -6,5 +6,8 @@ cause: >-
 fix: >-
   Write plain double quotes in 'properties.sasl.jaas.config', as in username="alice". Every value that has more than
   letters in it needs them.
+check: The JAAS line has a backslash before a quote, or a value with no quotes around it.
 signs:
-  - text: [Value not specified for key * in JAAS config, "Value not specified for key {username|password}"]
+  - text: ["Value not specified for key {username|password}"]
+  - means: symptom
+    text: [Value not specified for key * in JAAS config]

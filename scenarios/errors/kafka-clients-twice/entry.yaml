@@ -8,6 +8,11 @@ fix: >-
   org.apache.kafka. to classloader.parent-first-patterns.additional.
 signs:
   - text:
-      - is not an instance of {org.apache.kafka|org.apache.flink.kafka.shaded.org.apache.kafka}.common.{serialization|metrics}
+      - Deserializer is not an instance of *kafka.common.serialization.Deserializer
+      - JmxReporter is not an instance of *kafka.common.metrics
       - cannot assign instance of org.apache.kafka.* of type org.apache.kafka
       - "loader constraint violation: * different type with name org/apache/kafka"
+  # A serializer named where a deserializer belongs, or the reverse, is another mistake.
+  - text: [Serializer is not an instance of *kafka.common.serialization.Serializer]
+    unless: [Deserializer is not an instance]
+    within: 1
