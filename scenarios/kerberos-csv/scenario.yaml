@@ -14,9 +14,8 @@ lab:
     version: 1.1.1
     brokers: 3
     topics:
-      # The records carry old timestamps, which the default retention would delete.
-      - {name: demo, partitions: 3, config: {retention.ms: -1}}
-      - {name: demo-copy, config: {retention.ms: -1}}
+      - {name: demo, partitions: 3}
+      - demo-copy
 steps:
   - name: Send CSV lines to a partition on each broker
     produce: {topic: demo, file: demo.jsonl, envelope: true}

@@ -3,9 +3,8 @@ title: Keys, headers, timestamps and VIRTUAL metadata columns, read and written
 lab:
   kafka:
     topics:
-      # The records carry old timestamps, which the default retention would delete.
-      - {name: readings, partitions: 2, config: {retention.ms: -1}}
-      - {name: readings-copy, config: {retention.ms: -1}}
+      - {name: readings, partitions: 2}
+      - readings-copy
 steps:
   - produce:
       topic: readings

@@ -6,8 +6,7 @@ lab:
   kafka:
     version: 3.3.1
     topics:
-      # The records carry old timestamps, which the default retention would delete.
-      - {name: snapshots, partitions: 2, config: {retention.ms: -1}}
+      - {name: snapshots, partitions: 2}
       - snapshot-index
 steps:
   - name: Send camera snapshots, each with its partition and timestamp

@@ -4,8 +4,7 @@ lab:
   preset: kerberos
   flink: {connector: thin}
   kafka:
-    # The records carry old timestamps, which the default retention would delete.
-    topics: [{name: demo, config: {retention.ms: -1}}]
+    topics: [demo]
 steps:
   - produce:
       topic: demo

@@ -199,6 +199,7 @@ func TestLabsThatAreRefused(t *testing.T) {
 		"kafka: {hosts: [kafka2:9092]}":                                {"own services"},
 		"kafka: {hosts: [mq:70000]}":                                   {"port from 1"},
 		"kafka: {hosts: 'a:1,b:1'}":                                    {"more than one host"},
+		"kafka: {hosts: [a:1, A:2]}":                                   {"listed twice"},
 		"kafka: {hosts: [a..b]}":                                       {"not a host name"},
 		"security: {user: Lab-Admin}":                                  {"super users"},
 		"security: {user: a@B}":                                        {"realm as realm"},

@@ -35,11 +35,15 @@ func (d *Document) resolveHosts(kafka *Kafka) {
 		d.Report(&kafka.Hosts, problem.Input("kafka.hosts can have at most %d names", maxHosts))
 		return
 	}
+	seen := map[string]bool{}
 	for i, given := range kafka.Hosts {
 		address, err := brokerAddress(given)
-		if err == nil && slices.Contains(kafka.Hosts[:i], address) {
-			err = problem.Input("%s is listed twice", address)
+		host, _, _ := strings.Cut(address, ":")
+		if err == nil && seen[host] {
+			err = problem.Input("the host %s is listed twice", host).
+				Try("List it with one port. A client needs only one of its bootstrap servers to answer.")
 		}
+		seen[host] = true
 		d.Report(&kafka.Hosts[i], err)
 		kafka.Hosts[i] = address
 	}
