@@ -1,0 +1,153 @@
+// Package cache keeps the files that all of a user's labs share. An entry is a folder
+// that is filled once, appears whole or not at all, and is checked each time it is used.
+package cache
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"sync"
+	"syscall"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
+)
+
+// layout is the one folder that lab makes in LAB_CACHE, so nothing else there is ever touched.
+const layout = "lab-v1"
+
+// Cache is safe for concurrent use, by several processes too.
+type Cache struct {
+	root string
+
+	mutex sync.Mutex
+	used  map[string]bool
+}
+
+// Open opens the cache in LAB_CACHE, or else in the user's cache folder. It creates nothing yet.
+func Open() (*Cache, error) {
+	dir := os.Getenv("LAB_CACHE")
+	if dir == "" {
+		userCache, err := os.UserCacheDir()
+		if err != nil {
+			return nil, problem.Env("cannot find a folder for the cache: %w", err).Try("Set LAB_CACHE.")
+		}
+		dir = filepath.Join(userCache, "lab")
+	}
+	return At(dir)
+}
+
+// At opens the cache in a given folder.
+func At(dir string) (*Cache, error) {
+	root, err := filepath.Abs(filepath.Join(dir, layout))
+	return &Cache{root: root, used: map[string]bool{}}, err
+}
+
+// Dir returns the folder that holds everything in the cache.
+func (c *Cache) Dir() string { return c.root }
+
+// Lookup returns the folder of an entry, if it is there and intact.
+func (c *Cache) Lookup(key string) (dir string, ok bool) {
+	entry := c.entryDir(key)
+	if !isIntact(entry) {
+		return "", false
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.used[filepath.Base(entry)] = true
+	return filepath.Join(entry, filesDir), true
+}
+
+// Entry returns the folder of an entry. If it is missing or damaged, fill is first given an
+// empty folder, which is moved into place afterwards. Nobody may change the result.
+func (c *Cache) Entry(ctx context.Context, key string, fill func(dir string) error) (string, error) {
+	if dir, ok := c.Lookup(key); ok {
+		return dir, nil
+	}
+	err := c.Locked(ctx, key, func() error {
+		if isIntact(c.entryDir(key)) {
+			return nil
+		}
+		if _, err := os.Stat(c.entryDir(key)); err == nil {
+			progress.Notice(ctx, "The cached %s is damaged, and is being made again.", key)
+		}
+		return c.Scratch(func(scratch string) error { return c.fill(key, scratch, fill) })
+	})
+	if err != nil {
+		return "", err
+	}
+	if dir, ok := c.Lookup(key); ok {
+		return dir, nil
+	}
+	return "", problem.Env("the cached %s changed as soon as it was made", key).Try("Run the command again.")
+}
+
+func (c *Cache) fill(key, scratch string, fill func(dir string) error) error {
+	entry := filepath.Join(scratch, "new")
+	if err := os.MkdirAll(filepath.Join(entry, filesDir), 0o755); err != nil {
+		return err
+	}
+	if err := fill(filepath.Join(entry, filesDir)); err != nil {
+		return err
+	}
+	if err := seal(entry); err != nil {
+		return err
+	}
+	if err := os.Rename(c.entryDir(key), filepath.Join(scratch, "old")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(c.entryDir(key)), 0o700); err != nil {
+		return err
+	}
+	return os.Rename(entry, c.entryDir(key))
+}
+
+// Used returns the keys of the entries that this Cache has handed out.
+func (c *Cache) Used() []string {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return slices.Sorted(maps.Keys(c.used))
+}
+
+// Workspace lends a lasting folder that may be changed, such as a Maven repository, to one user at a time.
+func (c *Cache) Workspace(ctx context.Context, name string, use func(dir string) error) error {
+	return c.Locked(ctx, "workspace-"+name, func() error {
+		dir := filepath.Join(c.root, "workspaces", fileName(name))
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+		return use(dir)
+	})
+}
+
+func (c *Cache) entryDir(key string) string { return filepath.Join(c.root, "entries", fileName(key)) }
+
+// fileName turns any key into one plain name, distinct even where letter case is ignored. A plain key stays as it is.
+func fileName(key string) string {
+	plain := regexp.MustCompile(`^[^a-z0-9]+|[^a-z0-9._-]+`).ReplaceAllString(key, "-")
+	if plain == key && key != "" && len(key) <= 120 {
+		return key
+	}
+	return fmt.Sprintf("x%.90s-%.8x", plain, sha256.Sum256([]byte(key)))
+}
+
+// explain names the cure for the faults of the cache's own disk.
+func (c *Cache) explain(err error) error {
+	if _, known := errors.AsType[*problem.Problem](err); known {
+		return err
+	}
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return problem.Env("the disk is full: %w", err).Try("Free some space or move LAB_CACHE, then run the command again.")
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS), errors.Is(err, syscall.ENOTDIR):
+		return problem.Env("cannot write the cache in %s: %w", c.root, err).Try("Set LAB_CACHE to a folder of your own.")
+	}
+	return err
+}

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os/exec"
+
+	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/filters"
+	"github.com/docker/docker/api/types/image"
+	"github.com/docker/docker/client"
+	"github.com/docker/docker/pkg/jsonmessage"
+
+	"flinklab/lab/internal/problem"
+)
+
+// ErrInUse says that an image cannot be removed, because a container is made from it.
+var ErrInUse = errors.New("a container uses it")
+
+// Image is an image that the engine holds.
+type Image struct {
+	ID, Arch string
+	Size     int64
+	// Layers are the digests of its content. Unlike ID, they are the same in every engine.
+	Layers []string
+}
+
+// Image looks an image up by name.
+func (e *Engine) Image(ctx context.Context, name string) (found Image, ok bool, err error) {
+	i, err := e.api.ImageInspect(ctx, name)
+	if errdefs.IsNotFound(err) {
+		return Image{}, false, nil
+	}
+	if err != nil {
+		return Image{}, false, failed("look for the image "+name, err)
+	}
+	return Image{ID: i.ID, Arch: i.Architecture, Size: i.Size, Layers: i.RootFS.Layers}, true, nil
+}
+
+// ImageNames lists the names of the images that match a pattern such as "lab.local/*".
+func (e *Engine) ImageNames(ctx context.Context, pattern string) ([]string, error) {
+	listed, err := e.api.ImageList(ctx, image.ListOptions{Filters: filters.NewArgs(filters.Arg("reference", pattern))})
+	var names []string
+	for _, i := range listed {
+		names = append(names, i.RepoTags...)
+	}
+	return names, failed("list images", err)
+}
+
+// Pull fetches an image for a processor. The docker CLI does this, since it knows the user's credential helpers.
+func (e *Engine) Pull(ctx context.Context, name, arch string) error {
+	output, err := exec.CommandContext(ctx, "docker", "pull", "--quiet", "--platform", "linux/"+arch, "--", name).CombinedOutput()
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(err, exec.ErrNotFound):
+		return errNoDocker()
+	}
+	p := problem.Env("cannot pull %s: %s", name, LastLine(string(output)))
+	p.Next = cureFor(string(output))
+	return p
+}
+
+// Tag gives an image a further name.
+func (e *Engine) Tag(ctx context.Context, existing, name string) error {
+	return failed("name the image "+name, e.api.ImageTag(ctx, existing, name))
+}
+
+// RemoveImage removes a name, and with its last name the image. It may fail with ErrInUse.
+func (e *Engine) RemoveImage(ctx context.Context, name string) error {
+	_, err := e.api.ImageRemove(ctx, name, image.RemoveOptions{PruneChildren: true})
+	switch {
+	case errdefs.IsNotFound(err):
+		return nil
+	case errdefs.IsConflict(err):
+		err = ErrInUse
+	}
+	return failed("remove the image "+name, err)
+}
+
+// Import makes an image from a tar stream of a root file system. Changes are Dockerfile lines.
+func (e *Engine) Import(ctx context.Context, tar io.Reader, name, arch string, changes ...string) error {
+	reply, err := e.api.ImageImport(ctx, image.ImportSource{Source: tar, SourceName: "-"}, name,
+		image.ImportOptions{Changes: changes, Platform: "linux/" + arch})
+	if err == nil {
+		err = drain(reply)
+	}
+	return failed("import the image "+name, err)
+}
+
+// Save writes images as one tar stream, with each shared layer once.
+func (e *Engine) Save(ctx context.Context, names []string, w io.Writer) error {
+	stream, err := e.api.ImageSave(ctx, names)
+	if err != nil {
+		return failed("save images", err)
+	}
+	defer stream.Close()
+	_, err = io.Copy(w, stream)
+	return failed("save images", err)
+}
+
+// Load reads what Save wrote.
+func (e *Engine) Load(ctx context.Context, tar io.Reader) error {
+	reply, err := e.api.ImageLoad(ctx, tar, client.ImageLoadWithQuiet(true))
+	if err == nil {
+		err = drain(reply.Body)
+	}
+	return failed("load images", err)
+}
+
+// drain reads a stream of progress messages, which is where a late error arrives.
+func drain(messages io.ReadCloser) error {
+	defer messages.Close()
+	return jsonmessage.DisplayJSONMessagesStream(messages, io.Discard, 0, false, nil)
+}

@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/containerd/errdefs"
+	"github.com/docker/docker/api/types/network"
+	"golang.org/x/sync/errgroup"
+)
+
+// Network is one of the engine's networks.
+type Network struct {
+	ID, Name string
+	Labels   map[string]string
+}
+
+// Networks lists the networks that have all the labels. An empty value matches any.
+func (e *Engine) Networks(ctx context.Context, labels map[string]string) ([]Network, error) {
+	listed, err := e.api.NetworkList(ctx, network.ListOptions{Filters: labelFilter(labels)})
+	if err != nil {
+		return nil, failed("list networks", err)
+	}
+	networks := make([]Network, len(listed))
+	for i, n := range listed {
+		networks[i] = Network{ID: n.ID, Name: n.Name, Labels: n.Labels}
+	}
+	return networks, nil
+}
+
+// RemoveNetwork removes a network. One that is gone is no error.
+func (e *Engine) RemoveNetwork(ctx context.Context, id string) error {
+	if err := e.api.NetworkRemove(ctx, id); !errdefs.IsNotFound(err) {
+		return failed("remove a network", err)
+	}
+	return nil
+}
+
+// RemoveNetworks removes the networks that have all the labels. No labels match none.
+func (e *Engine) RemoveNetworks(ctx context.Context, labels map[string]string) error {
+	if len(labels) == 0 {
+		return nil
+	}
+	networks, err := e.Networks(ctx, labels)
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	for _, n := range networks {
+		group.Go(func() error { return e.RemoveNetwork(ctx, n.ID) })
+	}
+	return group.Wait()
+}
+
+// Disconnect takes a container off a network.
+func (e *Engine) Disconnect(ctx context.Context, id, networkName string) error {
+	return failed("disconnect a container", e.api.NetworkDisconnect(ctx, networkName, id, true))
+}
+
+// Reconnect puts a container on a network, where it answers to the aliases.
+func (e *Engine) Reconnect(ctx context.Context, id, networkName string, aliases []string) error {
+	return failed("reconnect a container", e.api.NetworkConnect(ctx, networkName, id, &network.EndpointSettings{Aliases: aliases}))
+}
