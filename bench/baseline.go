@@ -26,7 +26,7 @@ type baseline struct {
 
 	Project, User, Password            string
 	FlinkImage, KafkaImage, ToolsImage string
-	// FlinkHome is the image's /opt/flink with the connector in it, ready to be copied.
+	// FlinkHome is an /opt/flink with the connector in it, ready to be copied. Its configuration is replaced.
 	FlinkHome string
 	// FlinkConfig is the name of Flink's configuration file, and JavaOptions what that holds as shipped.
 	FlinkConfig, JavaOptions string
@@ -36,14 +36,14 @@ type baseline struct {
 // newBaseline does what is done once and not timed: it gets lab's own images and connector, and writes the files.
 func newBaseline(b *bench, s setup, labFile string) *baseline {
 	h := &baseline{
-		setup: s, b: b, Slots: slots, Password: rand.Text(), FlinkHome: b.path("flink"),
+		setup: s, b: b, Slots: slots, Password: rand.Text(), FlinkHome: b.path("rendered/jobmanager"),
 		Project: filepath.Base(b.dir), User: fmt.Sprintf("%d:%d", os.Getuid(), os.Getgid()),
 	}
 	rendered := b.path("rendered")
 	b.lab("render", labFile, "--stock", "-o", rendered)
 	images := b.imagesOf(rendered)
 	h.FlinkImage, h.KafkaImage, h.ToolsImage = images["jobmanager"], images["kafka1"], images["ports"]
-	h.unpackFlink(filepath.Join(rendered, "jobmanager", "lib"))
+	h.readFlinkConfig()
 	h.writeFiles()
 	b.cleanups = append(b.cleanups, h.down)
 	return h
@@ -62,18 +62,13 @@ func (b *bench) imagesOf(dir string) map[string]string {
 	return images
 }
 
-func (h *baseline) unpackFlink(lib string) {
-	b := h.b
-	container := b.run("docker", "create", h.FlinkImage, "true")
-	b.run("docker", "cp", container+":/opt/flink", h.FlinkHome)
-	b.run("docker", "rm", container)
-	b.run("cp", "-r", lib, h.FlinkHome)
+func (h *baseline) readFlinkConfig() {
 	h.FlinkConfig = "flink-conf.yaml"
 	if _, err := os.Stat(filepath.Join(h.FlinkHome, "conf", h.FlinkConfig)); err != nil {
 		h.FlinkConfig = "config.yaml"
 	}
-	shipped := b.read(filepath.Join(h.FlinkHome, "conf", h.FlinkConfig))
-	if line := regexp.MustCompile(`(?m)^(?: +|env\.java\.opts\.)all: (.+)$`).FindStringSubmatch(shipped); line != nil {
+	shipped := h.b.read(filepath.Join(h.FlinkHome, "conf", h.FlinkConfig))
+	if line := regexp.MustCompile(`(?m)^env\.java\.opts\.all: (.+)$`).FindStringSubmatch(shipped); line != nil {
 		h.JavaOptions = line[1]
 	}
 }
