@@ -1,0 +1,135 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol/listoffsets"
+	"github.com/segmentio/kafka-go/protocol/metadata"
+)
+
+// The timestamps that stand for the two ends of a partition.
+const (
+	earliest = -2
+	latest   = -1
+)
+
+// Brokers logs in and returns how many brokers are alive. It tries once, and never answers from a cache.
+func (c *Client) Brokers(ctx context.Context) (int, error) {
+	now, err := c.describe(ctx, []string{})
+	return len(now.addresses), err
+}
+
+// cluster is what one broker knew at one moment.
+type cluster struct {
+	addresses  map[int32]string
+	controller int32
+	topics     map[string]metadata.ResponseTopic
+}
+
+// describe asks the first broker that answers about some topics, or about all if topics is nil.
+// It creates none.
+func (c *Client) describe(ctx context.Context, topics []string) (cluster, error) {
+	var err error
+	first := int(c.answered.Load())
+	for i := range c.config.Bootstrap {
+		index := (first + i) % len(c.config.Bootstrap)
+		var response *metadata.Response
+		response, err = ask[*metadata.Response](ctx, c, c.config.Bootstrap[index], &metadata.Request{TopicNames: topics})
+		if err == nil {
+			c.answered.Store(int32(index))
+			return clusterOf(response), nil
+		}
+		if errors.Is(err, ErrLoginRefused) || ctx.Err() != nil {
+			break
+		}
+	}
+	return cluster{}, err
+}
+
+// describeReady is describe, but fails while the broker that answers has not yet joined its cluster.
+func (c *Client) describeReady(ctx context.Context, topics []string) (cluster, error) {
+	now, err := c.describe(ctx, topics)
+	if err == nil && len(now.addresses) == 0 {
+		err = errors.New("the broker is still starting")
+	}
+	return now, err
+}
+
+func clusterOf(response *metadata.Response) cluster {
+	now := cluster{addresses: map[int32]string{}, controller: response.ControllerID, topics: map[string]metadata.ResponseTopic{}}
+	for _, broker := range response.Brokers {
+		now.addresses[broker.NodeID] = net.JoinHostPort(broker.Host, strconv.Itoa(int(broker.Port)))
+	}
+	for _, topic := range response.Topics {
+		if kafkago.Error(topic.ErrorCode) != kafkago.UnknownTopicOrPartition {
+			now.topics[topic.Name] = topic
+		}
+	}
+	return now
+}
+
+func (now cluster) has(topic string) bool {
+	_, found := now.topics[topic]
+	return found
+}
+
+// controllerAddress returns where to send changes to the cluster.
+func (now cluster) controllerAddress() (string, error) {
+	address, found := now.addresses[now.controller]
+	if !found {
+		return "", errors.New("the cluster has no controller")
+	}
+	return address, nil
+}
+
+// leaders returns the address of each partition's leader, by partition.
+func (now cluster) leaders(name string) ([]string, error) {
+	topic := now.topics[name]
+	if err := brokerError(topic.ErrorCode, ""); err != nil {
+		return nil, fmt.Errorf("topic %s: %w", name, err)
+	}
+	if len(topic.Partitions) == 0 {
+		return nil, fmt.Errorf("the broker does not know topic %s", name)
+	}
+	leaders := make([]string, len(topic.Partitions))
+	for _, partition := range topic.Partitions {
+		address, found := now.addresses[partition.LeaderID]
+		if !found || int(partition.PartitionIndex) >= len(leaders) {
+			return nil, fmt.Errorf("partition %d of %s has no leader", partition.PartitionIndex, name)
+		}
+		leaders[partition.PartitionIndex] = address
+	}
+	return leaders, nil
+}
+
+func (c *Client) leaders(ctx context.Context, topic string) ([]string, error) {
+	now, err := c.describe(ctx, []string{topic})
+	if err != nil {
+		return nil, err
+	}
+	return now.leaders(topic)
+}
+
+// offset asks a partition's leader for its earliest or latest offset.
+func (c *Client) offset(ctx context.Context, leader, topic string, partition int, end int64) (int64, error) {
+	response, err := ask[*listoffsets.Response](ctx, c, leader, &listoffsets.Request{
+		ReplicaID: -1,
+		Topics: []listoffsets.RequestTopic{{
+			Topic:      topic,
+			Partitions: []listoffsets.RequestPartition{{Partition: int32(partition), CurrentLeaderEpoch: -1, Timestamp: end}},
+		}},
+	})
+	if err != nil {
+		return 0, err
+	}
+	if len(response.Topics) != 1 || len(response.Topics[0].Partitions) != 1 {
+		return 0, errMalformed
+	}
+	answer := response.Topics[0].Partitions[0]
+	return answer.Offset, brokerError(answer.ErrorCode, "")
+}

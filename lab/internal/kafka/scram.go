@@ -1,0 +1,83 @@
+package kafka
+
+import (
+	"context"
+	"crypto/pbkdf2"
+	"crypto/rand"
+	"errors"
+	"fmt"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol"
+	credentials "github.com/segmentio/kafka-go/protocol/alteruserscramcredentials"
+
+	"flinklab/lab/internal/problem"
+)
+
+// scramIterations is the least that Kafka accepts.
+const scramIterations = 4096
+
+// SetSCRAM sets a user's password, and returns once every broker accepts it. It needs Kafka 2.7.
+func (c *Client) SetSCRAM(ctx context.Context, mechanism, user, password string) error {
+	hash, code := scramHash(mechanism)
+	salt := []byte(rand.Text())
+	salted, err := pbkdf2.Key(hash, password, salt, scramIterations, hash().Size())
+	if err != nil {
+		return err
+	}
+	request := &credentials.Request{Upsertions: []credentials.RequestUserScramCredentialsUpsertion{
+		{Name: user, Mechanism: code, Iterations: scramIterations, Salt: salt, SaltedPassword: salted},
+	}}
+	asUser := &Client{config: Config{TLS: c.config.TLS, Mechanism: mechanism, User: user, Password: password}}
+	stored := false
+	return retry(ctx, "Kafka to accept the password of "+user, func(ctx context.Context) error {
+		now, err := c.describeReady(ctx, []string{})
+		if err != nil {
+			return err
+		}
+		if !stored {
+			if err := c.storeSCRAM(ctx, now, request); err != nil {
+				return err
+			}
+			stored = true
+		}
+		return asUser.logInToAll(ctx, now)
+	})
+}
+
+func (c *Client) storeSCRAM(ctx context.Context, now cluster, request *credentials.Request) error {
+	controller, err := now.controllerAddress()
+	if err != nil {
+		return err
+	}
+	return c.with(ctx, controller, func(conn *connection) error {
+		if _, offered := conn.versions[protocol.AlterUserScramCredentials]; !offered {
+			return problem.Input("this version of Kafka cannot set SCRAM passwords").Try("Use Kafka 3.5 or later.")
+		}
+		response, err := roundTrip[*credentials.Response](conn, request)
+		if err != nil {
+			return err
+		}
+		if len(response.Results) != 1 {
+			return errMalformed
+		}
+		return brokerError(response.Results[0].ErrorCode, response.Results[0].ErrorMessage)
+	})
+}
+
+func (c *Client) logInToAll(ctx context.Context, now cluster) error {
+	for _, address := range now.addresses {
+		conn, err := c.dial(ctx, address)
+		switch {
+		case errors.Is(err, kafkago.SASLAuthenticationFailed):
+			return fmt.Errorf("the broker at %s does not know it yet", address)
+		case errors.Is(err, kafkago.UnsupportedSASLMechanism):
+			// The password is for another listener, so there is nothing to try it on.
+		case err != nil:
+			return err
+		default:
+			conn.close()
+		}
+	}
+	return nil
+}

@@ -1,0 +1,218 @@
+package kafka
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol/createtopics"
+	"github.com/segmentio/kafka-go/protocol/deletetopics"
+
+	"flinklab/lab/internal/problem"
+)
+
+const (
+	maxTopicName = 249
+	// MaxPartitions keeps a slip of the finger from exhausting a lab's small broker.
+	MaxPartitions = 1000
+)
+
+var topicName = regexp.MustCompile(`^[a-zA-Z0-9._-]+$`)
+
+// Topic describes a topic to create.
+type Topic struct {
+	Name string
+	// Partitions is 1 if it is 0.
+	Partitions int
+	// Replicas, if 0, is the number of brokers, up to 3.
+	Replicas int
+	Config   map[string]string
+}
+
+// Check refuses a topic that no broker would create.
+func (t Topic) Check() error {
+	if !topicName.MatchString(t.Name) || len(t.Name) > maxTopicName || t.Name == "." || t.Name == ".." {
+		return problem.Input("%.300q is not a valid topic name", t.Name).
+			Try("Use up to %d ASCII letters, digits, dots, underscores and hyphens.", maxTopicName)
+	}
+	if t.Partitions < 0 || t.Partitions > MaxPartitions {
+		return problem.Input("topic %s cannot have %d partitions", t.Name, t.Partitions).Try("Choose from 1 to %d.", MaxPartitions)
+	}
+	return nil
+}
+
+// EnsureTopics creates the topics that are missing and leaves the others as they are.
+// It returns once every partition's leader serves it.
+func (c *Client) EnsureTopics(ctx context.Context, topics ...Topic) error {
+	var names []string
+	for _, topic := range topics {
+		if err := topic.Check(); err != nil {
+			return err
+		}
+		names = append(names, topic.Name)
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return retry(ctx, "Kafka to serve "+strings.Join(names, ", "), func(ctx context.Context) error {
+		now, err := c.describeReady(ctx, names)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(names, func(name string) bool { return !now.has(name) }) {
+			if err := c.createMissing(ctx, now, topics); err != nil {
+				return err
+			}
+			if now, err = c.describe(ctx, names); err != nil {
+				return err
+			}
+		}
+		_, err = c.sumOffsets(ctx, now, latest, names...)
+		return err
+	})
+}
+
+func (c *Client) createMissing(ctx context.Context, now cluster, topics []Topic) error {
+	request := &createtopics.Request{TimeoutMs: brokerTimeoutMs}
+	asked := map[string]bool{}
+	for _, topic := range topics {
+		if !now.has(topic.Name) && !asked[topic.Name] {
+			asked[topic.Name] = true
+			request.Topics = append(request.Topics, topic.request(len(now.addresses)))
+		}
+	}
+	controller, err := now.controllerAddress()
+	if err != nil {
+		return err
+	}
+	response, err := ask[*createtopics.Response](ctx, c, controller, request)
+	if err != nil {
+		return err
+	}
+	for _, result := range response.Topics {
+		err := brokerError(result.ErrorCode, result.ErrorMessage)
+		switch {
+		case err == nil || errors.Is(err, kafkago.TopicAlreadyExists):
+		case passing(err):
+			return err
+		default:
+			return problem.Input("Kafka refuses to create topic %s: %w", result.Name, err)
+		}
+	}
+	return nil
+}
+
+func (t Topic) request(brokers int) createtopics.RequestTopic {
+	request := createtopics.RequestTopic{
+		Name:              t.Name,
+		NumPartitions:     int32(cmp.Or(t.Partitions, 1)),
+		ReplicationFactor: int16(cmp.Or(t.Replicas, min(3, brokers))),
+	}
+	for name, value := range t.Config {
+		request.Configs = append(request.Configs, createtopics.RequestConfig{Name: name, Value: value})
+	}
+	return request
+}
+
+// Topics returns the sorted names of all topics but Kafka's own.
+func (c *Client) Topics(ctx context.Context) (names []string, err error) {
+	err = retry(ctx, "Kafka to list its topics", func(ctx context.Context) error {
+		now, err := c.describeReady(ctx, nil)
+		for name, topic := range now.topics {
+			if err == nil && !topic.IsInternal {
+				names = append(names, name)
+			}
+		}
+		return err
+	})
+	slices.Sort(names)
+	return names, err
+}
+
+// Partitions returns how many partitions a topic has, and 0 if it is missing.
+func (c *Client) Partitions(ctx context.Context, topic string) (count int, err error) {
+	err = retry(ctx, "Kafka to describe "+topic, func(ctx context.Context) error {
+		now, err := c.describeReady(ctx, []string{topic})
+		count = len(now.topics[topic].Partitions)
+		return err
+	})
+	return count, err
+}
+
+// DeleteTopics returns once the topics are gone. Those that are missing are no error.
+func (c *Client) DeleteTopics(ctx context.Context, names ...string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	return retry(ctx, "Kafka to delete "+strings.Join(names, ", "), func(ctx context.Context) error {
+		now, err := c.describeReady(ctx, names)
+		if err != nil || len(now.topics) == 0 {
+			return err
+		}
+		return c.deleteAll(ctx, now)
+	})
+}
+
+// deleteAll never succeeds: only a later look at the cluster shows that the topics are gone.
+func (c *Client) deleteAll(ctx context.Context, now cluster) error {
+	request := &deletetopics.Request{TimeoutMs: brokerTimeoutMs}
+	for name := range now.topics {
+		request.TopicNames = append(request.TopicNames, name)
+	}
+	controller, err := now.controllerAddress()
+	if err != nil {
+		return err
+	}
+	response, err := ask[*deletetopics.Response](ctx, c, controller, request)
+	if err != nil {
+		return err
+	}
+	for _, result := range response.Responses {
+		if err := brokerError(result.ErrorCode, ""); err != nil {
+			return fmt.Errorf("delete topic %s: %w", result.Name, err)
+		}
+	}
+	return fmt.Errorf("%s is still there", request.TopicNames[0])
+}
+
+// Count returns how many offsets a topic spans: its records, committed or not,
+// and its transaction markers. A missing topic has 0.
+func (c *Client) Count(ctx context.Context, topic string) (count int, err error) {
+	err = retry(ctx, "Kafka to measure "+topic, func(ctx context.Context) error {
+		now, err := c.describeReady(ctx, []string{topic})
+		if err != nil || !now.has(topic) {
+			return err
+		}
+		starts, err := c.sumOffsets(ctx, now, earliest, topic)
+		if err != nil {
+			return err
+		}
+		ends, err := c.sumOffsets(ctx, now, latest, topic)
+		count = int(ends - starts)
+		return err
+	})
+	return count, err
+}
+
+// sumOffsets adds up one end of every partition, which it takes serving leaders to do.
+func (c *Client) sumOffsets(ctx context.Context, now cluster, end int64, topics ...string) (sum int64, err error) {
+	for _, topic := range topics {
+		leaders, err := now.leaders(topic)
+		if err != nil {
+			return 0, err
+		}
+		for partition, leader := range leaders {
+			offset, err := c.offset(ctx, leader, topic, partition, end)
+			if err != nil {
+				return 0, fmt.Errorf("partition %d of %s: %w", partition, topic, err)
+			}
+			sum += offset
+		}
+	}
+	return sum, nil
+}
