@@ -2,10 +2,18 @@
 // streams. It knows nothing of brokers.
 package records
 
-import "time"
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"time"
+)
 
 // AnyPartition leaves the choice of a record's partition to the producer.
 const AnyPartition = -1
+
+// MaxSize is the limit on a line of a record file, and on a generated record.
+const MaxSize = 16 << 20
 
 // Record is one Kafka record. A nil Key or Value is null, which differs from empty.
 type Record struct {
@@ -17,10 +25,50 @@ type Record struct {
 	Partition int
 	// Offset is set on records that come from Kafka.
 	Offset int64
+
+	// given holds the parts that an expected record states, and so the ones that are compared.
+	given parts
+	// line is where the record stands in its file, or 0.
+	line int32
 }
 
 // Header is one header of a record. Names may repeat.
 type Header struct {
 	Name  string
 	Value []byte
+}
+
+// Source yields records, and ends with the first error. A record's memory may be reused for the next.
+type Source = iter.Seq2[Record, error]
+
+// parts is a set of the parts of a record.
+type parts uint8
+
+const (
+	valuePart parts = 1 << iota
+	keyPart
+	headersPart
+	timestampPart
+	partitionPart
+	offsetPart
+	allParts = 1<<iota - 1
+)
+
+func (p parts) has(part parts) bool { return p&part != 0 }
+
+func (r *Record) clone() Record {
+	clone := *r
+	clone.Key, clone.Value, clone.Headers = bytes.Clone(r.Key), bytes.Clone(r.Value), slices.Clone(r.Headers)
+	for i := range clone.Headers {
+		clone.Headers[i].Value = bytes.Clone(clone.Headers[i].Value)
+	}
+	return clone
+}
+
+func (r *Record) size() int {
+	size := len(r.Key) + len(r.Value)
+	for _, header := range r.Headers {
+		size += len(header.Name) + len(header.Value)
+	}
+	return size
 }

@@ -1,0 +1,140 @@
+package records
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// maxShown is how many records of each kind a diff shows.
+const maxShown = 10
+
+// Diff tells how the records that arrived differ from the expected ones.
+type Diff struct {
+	Counts
+	OutOfOrder bool
+	// Lines show samples: "-" starts what is missing, and "+" what should not be there.
+	Lines []string
+}
+
+// Summary returns the counts as one line.
+func (d Diff) Summary() string {
+	var faults []string
+	for i, count := range []int{d.Missing, d.Duplicated, d.Unexpected} {
+		if count > 0 {
+			faults = append(faults, fmt.Sprint(count, []string{" missing", " duplicated", " unexpected"}[i]))
+		}
+	}
+	if d.OutOfOrder {
+		faults = append(faults, "out of order")
+	}
+	summary := fmt.Sprintf("expected %s, got %d", plural(d.Expected, "record"), d.Expected-d.Missing+d.Duplicated+d.Unexpected)
+	if len(faults) == 0 {
+		return summary
+	}
+	return summary + ": " + strings.Join(faults, ", ")
+}
+
+// String returns the samples, one a line. It is empty for a match.
+func (d Diff) String() string { return strings.Join(d.Lines, "\n") }
+
+// Diff describes the comparison as it stands.
+func (c *Comparison) Diff(ctx context.Context) (Diff, error) {
+	diff := Diff{Counts: c.counts, OutOfOrder: c.order.broken()}
+	missing, early, err := c.reread(ctx)
+	if err != nil {
+		return diff, err
+	}
+	var duplicated, unexpected []*sample
+	for _, s := range c.surplus.inOrder() {
+		if _, expected := c.tallies[s.digest]; expected {
+			duplicated = append(duplicated, s)
+		} else {
+			unexpected = append(unexpected, s)
+		}
+	}
+	paired, unexpected := c.showMissing(&diff, missing, unexpected)
+	c.showSurplus(&diff, "unexpected", unexpected, c.counts.Unexpected-paired)
+	c.showSurplus(&diff, "duplicated", duplicated, c.counts.Duplicated)
+	if early != nil {
+		diff.add("+", "too early", show(early, early.given), lineOf(early))
+		diff.add("-", "due first", show(c.order.late, c.shownParts()), placeOf(c.order.late))
+	}
+	return diff, nil
+}
+
+// reread finds the first missing records, and the one that came too early, among the expected ones.
+func (c *Comparison) reread(ctx context.Context) (missing []*sample, early *Record, err error) {
+	if c.counts.Missing == 0 && !c.order.broken() {
+		return nil, nil, nil
+	}
+	var found samples
+	err = c.eachExpected(ctx, func(record *Record, d digest) {
+		if early == nil && c.order.broken() && d == c.order.early {
+			early = new(record.clone())
+		}
+		if len(found.byDigest) < maxShown && c.tallies[d].got < c.tallies[d].wanted {
+			found.add(d, record)
+		}
+	})
+	return found.inOrder(), early, err
+}
+
+// showMissing puts each missing record beside the unexpected one that is nearest to it, if any is near.
+func (c *Comparison) showMissing(diff *Diff, missing, unexpected []*sample) (paired int, unpaired []*sample) {
+	left := c.counts.Missing
+	pairs := c.pair(missing, unexpected)
+	for _, s := range missing {
+		t := c.tallies[s.digest]
+		left -= int(t.wanted - t.got)
+		diff.add("-", "missing", show(&s.Record, s.given), lineOf(&s.Record), times(int(t.wanted-t.got)))
+		if near, found := pairs[s]; found {
+			diff.add("+", "unexpected", show(&near.Record, s.given), placeOf(&near.Record), times(near.times))
+			for _, difference := range near.differences {
+				diff.add(" ", "", difference)
+			}
+			paired += near.times
+			unexpected = slices.DeleteFunc(unexpected, func(other *sample) bool { return other == near.sample })
+		}
+	}
+	diff.addRest("-", "missing", left)
+	return paired, unexpected
+}
+
+func (c *Comparison) showSurplus(diff *Diff, kind string, surplus []*sample, left int) {
+	for _, s := range surplus[:min(len(surplus), maxShown)] {
+		count := times(s.times)
+		if t, expected := c.tallies[s.digest]; expected {
+			count = fmt.Sprintf("%d times instead of %d", t.got, t.wanted)
+		}
+		diff.add("+", kind, show(&s.Record, c.shownParts()), placeOf(&s.Record), count)
+		left -= s.times
+	}
+	diff.addRest("+", kind, left)
+}
+
+// shownParts returns all that any expected record gives.
+func (c *Comparison) shownParts() parts {
+	shown := valuePart
+	if c.upsert != nil {
+		shown |= keyPart
+	}
+	for _, shape := range c.shapes {
+		shown |= shape
+	}
+	return shown
+}
+
+func (d *Diff) add(sign, kind, text string, notes ...string) {
+	if notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" }); len(notes) > 0 {
+		text += "  (" + strings.Join(notes, ", ") + ")"
+	}
+	d.Lines = append(d.Lines, fmt.Sprintf("%s %-10s  %s", sign, kind, text))
+}
+
+func (d *Diff) addRest(sign, kind string, left int) {
+	if left > 0 {
+		d.add(sign, kind, fmt.Sprintf("... and %d more", left))
+	}
+}

@@ -1,0 +1,39 @@
+package records
+
+// upsert holds, by the digest of each key, the digest of its last record.
+type upsert struct{ wanted, got map[digest]digest }
+
+// replaceWanted drops what was expected of the record's key so far, and tells whether the record takes its place.
+func (c *Comparison) replaceWanted(record *Record, d digest) bool {
+	if !record.given.has(keyPart) {
+		return true
+	}
+	key := c.digests.of(record, keyPart)
+	if earlier, found := c.upsert.wanted[key]; found {
+		c.changeWanted(earlier, -1)
+		delete(c.upsert.wanted, key)
+	}
+	if record.given.has(valuePart) && record.Value == nil {
+		return false
+	}
+	c.upsert.wanted[key] = d
+	return true
+}
+
+func (c *Comparison) replaceGot(record *Record) {
+	if record.Key == nil {
+		// Nothing can replace a record without a key, and an upsert topic has none.
+		c.counts.Unexpected++
+		c.surplus.add(c.digests.of(record, allParts), record)
+		return
+	}
+	key := c.digests.of(record, keyPart)
+	if earlier, found := c.upsert.got[key]; found {
+		c.uncount(earlier)
+	}
+	if record.Value == nil {
+		delete(c.upsert.got, key)
+		return
+	}
+	c.upsert.got[key] = c.count(record)
+}
