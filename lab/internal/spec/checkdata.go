@@ -1,10 +1,37 @@
 package spec
 
-import "flinklab/lab/internal/problem"
+import (
+	"cmp"
+	"io"
+
+	"flinklab/lab/internal/records"
+)
+
+// checkedAhead is how many of a step's records loading reads. The rest of a large file waits for the step.
+const checkedAhead = 10_000
+
+// Source returns the step's records. It can be ranged over more than once.
+func (d Data) Source() (records.Source, error) {
+	layout := records.Layout{Envelope: d.Envelope}
+	switch {
+	case d.Generate != nil:
+		return records.Generate(records.Template(*d.Generate))
+	case d.File.found():
+		return records.File(d.File.String(), func() (io.ReadCloser, error) { return d.File.Open() }, layout), nil
+	default:
+		return records.Inline(d.Records, layout), nil
+	}
+}
+
+// Rules returns how the step compares records.
+func (e Expect) Rules() records.Rules {
+	return records.Rules{Format: cmp.Or(e.Format, records.FormatOf(e.File.Name)), Ordered: e.Ordered, Upsert: e.Upsert, Ignore: e.Ignore}
+}
 
 func (c *stepChecker) produce(produce *Produce) {
 	c.Report(&produce.Topic, CheckTopic(produce.Topic))
 	c.oneOf(produce, "produce", "file", "records", "generate")
+	c.data(&produce.Data)
 	if produce.Partitions != 0 || c.given(&produce.Partitions) {
 		c.count(&produce.Partitions, "partitions", 1, maxPartitions)
 	}
@@ -13,9 +40,26 @@ func (c *stepChecker) produce(produce *Produce) {
 func (c *stepChecker) expect(expect *Expect) {
 	c.Report(&expect.Topic, CheckTopic(expect.Topic))
 	c.oneOf(expect, "expect", "file", "records", "generate")
+	c.data(&expect.Data)
+	c.Report(expect, expect.Rules().Check())
 	c.within(&expect.Within)
 	c.settle(&expect.Settle)
-	if expect.Upsert && expect.Ordered {
-		c.Report(&expect.Ordered, problem.Input("an upsert topic is compared by its final state, which has no order").Try("Remove ordered or upsert."))
+}
+
+func (c *stepChecker) data(data *Data) {
+	source, err := data.Source()
+	if err == nil && data.Envelope && data.Generate == nil {
+		err = firstError(source)
 	}
+	c.Report(c.firstGiven(&data.Generate, &data.File, &data.Records), err)
+}
+
+func firstError(source records.Source) error {
+	read := 0
+	for _, err := range source {
+		if read++; err != nil || read == checkedAhead {
+			return err
+		}
+	}
+	return nil
 }
