@@ -70,10 +70,11 @@ install_compose() {
 	as_root install -D -m 755 bin/tools/docker-compose $plugin
 }
 
-# A killed engine leaves its pid files, and will not start if another process has taken the number.
+# A killed engine leaves its pid files, and will not start while their numbers are taken:
+# by another program, or by the dead one, which has no command line, until it is reaped.
 remove_stale_pid() {
 	[ -e "$2" ] || return 0
-	grep -qsx "$1" "/proc/$(as_root cat "$2")/comm" || as_root rm -f "$2"
+	grep -qs "$1" "/proc/$(as_root cat "$2")/cmdline" || as_root rm -f "$2"
 }
 
 engine_answers_root() { as_root docker version >/dev/null 2>&1; }
