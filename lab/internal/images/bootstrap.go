@@ -1,0 +1,98 @@
+package images
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
+)
+
+const cleanUpLimit = 20 * time.Second
+
+// bootstrap builds a Debian base image from packages, on the host.
+func (s *Store) bootstrap(ctx context.Context, r recipe) error {
+	const otherwise = "set LAB_REGISTRY to a mirror that you can reach, or load a bundle with `lab bundle load`."
+	if runtime.GOOS != "linux" {
+		return problem.Env("without a registry, the base image can be built only on Linux").Try("Instead, " + otherwise)
+	}
+	if _, err := exec.LookPath("mmdebstrap"); err != nil {
+		return problem.Env("building the base image needs mmdebstrap, which is not installed").
+			Try("Install the packages mmdebstrap and debian-archive-keyring (and uidmap, unless you are root), or " + otherwise)
+	}
+	return progress.Phase(ctx, "Build the image debian:"+r.tag, func() error {
+		return s.cache.Scratch(func(dir string) error {
+			tarball, err := os.Create(filepath.Join(dir, "root.tar"))
+			if err != nil {
+				return err
+			}
+			defer tarball.Close()
+			if err := mmdebstrap(ctx, r, tarball); err != nil {
+				return err
+			}
+			if _, err := tarball.Seek(0, 0); err != nil {
+				return err
+			}
+			return s.engine.Import(ctx, tarball, r.name(), r.arch, "LABEL lab.image=debian")
+		})
+	})
+}
+
+func mmdebstrap(ctx context.Context, r recipe, tarball *os.File) error {
+	host := readAptSettings(ctx)
+	args := []string{
+		"--variant=apt", "--format=tar", "--architectures=" + r.arch,
+		"--dpkgopt=" + template("dpkg.cfg"), "--aptopt=" + host.connection,
+		`--customize-hook=rm -f "$1/etc/apt/apt.conf.d/99mmdebstrap" "$1/etc/resolv.conf" "$1/etc/hostname"`,
+	}
+	var sources []string
+	if host.mirror != "" {
+		args = append(args, `--customize-hook=rm -f "$1/etc/apt/sources.list"`)
+		sources = []string{"-"} // a mirror's address may hold a password, so it goes through stdin
+	}
+	// The shell sets the umask, which would otherwise decide who may read the image's files.
+	command := exec.CommandContext(ctx, "sh", append([]string{"-c", `umask 022 && exec mmdebstrap "$@"`, "sh"},
+		append(append(args, r.tag, "-"), sources...)...)...)
+	var log strings.Builder
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(host.sources(r.tag)), tarball, &log
+	// Given the chance, mmdebstrap unmounts and removes its temporary folder.
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	command.WaitDelay = cleanUpLimit
+	if err := command.Run(); err != nil {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		text := hideLogins(log.String())
+		return problem.Env("cannot build Debian %s for %s: %s", r.tag, r.arch, firstAptError(text)).WithLog(text).Try("%s", bootstrapCure(text))
+	}
+	return nil
+}
+
+func firstAptError(log string) string {
+	for line := range strings.Lines(log) {
+		if reason, ok := strings.CutPrefix(line, "E: "); ok {
+			return strings.TrimSpace(reason)
+		}
+	}
+	return engine.LastLine(log)
+}
+
+func bootstrapCure(log string) string {
+	switch {
+	case strings.Contains(log, "No space left on device"):
+		return "The disk is full. Free some space in LAB_CACHE and TMPDIR, then run the command again."
+	case strings.Contains(log, "arch-test"), strings.Contains(log, "binfmt"), strings.Contains(log, "qemu"):
+		return "Building for another processor needs the packages qemu-user-static, binfmt-support and arch-test."
+	case strings.Contains(log, "NO_PUBKEY"), strings.Contains(log, "not signed"):
+		return "Install or update the package debian-archive-keyring."
+	case strings.Contains(log, "subuid"), strings.Contains(log, "newuidmap"), strings.Contains(log, "unable to pick chroot mode"):
+		return "Install the package uidmap, and check that /etc/subuid and /etc/subgid have a line for you."
+	}
+	return networkCure
+}

@@ -1,0 +1,124 @@
+package images
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"flinklab/lab/internal/archive"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/versions"
+)
+
+// FlinkImage is an image with java and a shell, and the /opt/flink to mount in it.
+type FlinkImage struct {
+	Image
+	// Home is a folder in the cache. Copy it, keeping the files' times, and never change it.
+	Home string
+}
+
+// Flink returns the image that custom names, if any, or else the official one of a release.
+// Built without a registry, that is a plain Java image: labs mount /opt/flink anyway.
+func (s *Store) Flink(ctx context.Context, release versions.Flink, custom string) (FlinkImage, error) {
+	if custom != "" {
+		return s.unpackFlink(ctx, custom, func() error {
+			return progress.Phase(ctx, "Pull "+custom, func() error {
+				return withNext(s.engine.Pull(ctx, custom, s.arch), "Check flink.image, and whether its registry needs `docker login`.")
+			})
+		})
+	}
+	if s.mode == modeAuto {
+		if flink, ok, err := s.flinkAtHand(ctx, release); ok || err != nil {
+			return flink, err
+		}
+	}
+	var flink FlinkImage
+	err := s.pullOrBuild(ctx,
+		func() (err error) { flink, err = s.officialFlink(ctx, release, s.pulledName(release)); return err },
+		func() (err error) { flink, err = s.builtFlink(ctx, release); return err })
+	return flink, err
+}
+
+// flinkAtHand finds a release that was pulled from any registry, built or loaded from a bundle.
+func (s *Store) flinkAtHand(ctx context.Context, release versions.Flink) (flink FlinkImage, ok bool, err error) {
+	pulled, err := s.engine.ImageNames(ctx, s.pulledPrefix(release)+"*")
+	if err != nil {
+		return flink, false, err
+	}
+	for _, name := range pulled {
+		if strings.HasPrefix(name, s.pulledPrefix(release)) {
+			flink, err = s.officialFlink(ctx, release, name)
+			return flink, true, err
+		}
+	}
+	if _, ok = s.cache.Lookup(assembledKey(release)); ok {
+		flink, err = s.builtFlink(ctx, release)
+	}
+	return flink, ok, err
+}
+
+func (s *Store) pulledPrefix(release versions.Flink) string {
+	return fmt.Sprintf("%sflink:%s-%s-", Prefix, release.Version, s.arch)
+}
+
+func (s *Store) pulledName(release versions.Flink) string {
+	return s.pulledPrefix(release) + digest(s.registry)[:12]
+}
+
+func (s *Store) officialFlink(ctx context.Context, release versions.Flink, name string) (FlinkImage, error) {
+	return s.unpackFlink(ctx, name, func() error {
+		return s.pullOfficial(ctx, fmt.Sprintf("flink:%s-java%d", release.Version, release.Java), name, s.arch)
+	})
+}
+
+// unpackFlink copies /opt/flink out of an image, which it pulls if it is missing.
+func (s *Store) unpackFlink(ctx context.Context, name string, pull func() error) (FlinkImage, error) {
+	image, err := s.handOut(s.once(ctx, name, pull))
+	if err != nil {
+		return FlinkImage{}, err
+	}
+	home, err := s.cache.Entry(ctx, "flink-of-"+image.ID[:16], func(dir string) error {
+		return progress.Phase(ctx, "Copy /opt/flink out of its image", func() error { return s.copyFlink(ctx, name, dir) })
+	})
+	return FlinkImage{Image: image, Home: home}, err
+}
+
+func (s *Store) copyFlink(ctx context.Context, image, dir string) error {
+	folder := archive.Folder{Dir: dir, Links: true, Rename: func(name string) string {
+		_, inside, _ := strings.Cut(name, "/")
+		return inside
+	}}
+	var unpacking error
+	err := s.engine.ReadFolder(ctx, image, "/opt/flink", func(tar io.Reader) error {
+		unpacking = folder.Untar(tar)
+		return unpacking
+	})
+	if unpacking != nil || ctx.Err() != nil || err != nil && problem.Of(err).Next != "" {
+		return err
+	}
+	if dist, _ := fs.Glob(os.DirFS(dir), "lib/flink-dist*.jar"); len(dist) == 0 {
+		return problem.Input("the image %s has no /opt/flink/lib/flink-dist*.jar", image).
+			Try("Name an image that is laid out as the official flink image is.")
+	}
+	return err
+}
+
+func (s *Store) builtFlink(ctx context.Context, release versions.Flink) (flink FlinkImage, err error) {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		flink.Image, err = s.handOut(s.image(ctx, java(release.Java, s.arch)))
+		return err
+	})
+	group.Go(func() (err error) {
+		flink.Home, err = s.cache.Entry(ctx, assembledKey(release), func(dir string) error { return s.assemble(ctx, release, dir) })
+		return err
+	})
+	err = group.Wait()
+	return flink, err
+}

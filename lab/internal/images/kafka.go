@@ -1,0 +1,60 @@
+package images
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"flinklab/lab/internal/versions"
+)
+
+// Kafka returns an image with java and /opt/kafka/libs. For KRaft, /opt/kafka/formatted
+// is a log folder formatted for node 1 of a static quorum.
+func (s *Store) Kafka(ctx context.Context, release versions.Kafka) (Image, error) {
+	mode := "kraft"
+	if release.ZooKeeper {
+		mode = "zookeeper"
+	}
+	r := java(release.Java, s.arch).with("kafka", release.Version, "kafka.sh", mode)
+	r.inputs = release.Packages
+	r.prepare = func(ctx context.Context, dir string) error {
+		return s.cache.Scratch(func(work string) error {
+			if err := s.fetchBroker(ctx, release, work); err != nil {
+				return err
+			}
+			return os.Rename(filepath.Join(work, "jars"), filepath.Join(dir, "libs"))
+		})
+	}
+	return s.handOut(s.image(ctx, r))
+}
+
+func (s *Store) fetchBroker(ctx context.Context, release versions.Kafka, work string) error {
+	artifacts, err := parseArtifacts(release.Packages)
+	if err != nil {
+		return err
+	}
+	return s.fetch(ctx, "Download Kafka "+release.Version, order{WithDependencies: artifacts}, work, func() error {
+		sum, err := folderDigest(filepath.Join(work, "jars"))
+		if err != nil {
+			return err
+		}
+		return verify("kafka-"+release.Version, sum)
+	})
+}
+
+// folderDigest is one checksum for the names and contents of a folder's files.
+func folderDigest(dir string) (string, error) {
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return "", err
+	}
+	var parts []string
+	for _, file := range files {
+		sum, err := fileDigest(filepath.Join(dir, file.Name()))
+		if err != nil {
+			return "", err
+		}
+		parts = append(parts, file.Name(), sum)
+	}
+	return digest(parts...), nil
+}
