@@ -1,0 +1,58 @@
+package stack
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/render"
+	"flinklab/lab/internal/workdir"
+)
+
+// ConnectForms maps each form of `lab connect` to the file in the lab's folder that holds it.
+func ConnectForms() map[string]string {
+	return map[string]string{
+		"sql": "sql-client/secrets/kafka-options.sql", "properties": "secrets/client.properties",
+		"jaas": "secrets/jaas.conf", "krb5": "secrets/krb5.conf", "kcat": "secrets/kcat.conf", "env": "secrets/env.sh",
+	}
+}
+
+// Connect returns settings that reach the lab's Kafka as its user. They are not masked.
+func (l *Lab) Connect(form string) (string, error) {
+	name, known := ConnectForms()[form]
+	if !known {
+		return "", problem.Unknown("form", form, slices.Sorted(maps.Keys(ConnectForms())))
+	}
+	content, err := os.ReadFile(l.folder.Path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", problem.Input("the lab %s (%s %s) has no %s settings", l.Name, l.Spec.Security.Protocol, l.Spec.Security.Mechanism, form).
+			Try("Use `lab connect properties`, or if the file was deleted, `lab up --name %s`.", l.Name)
+	}
+	return string(content), err
+}
+
+// ConfigFile names a service's configuration, relative to Dir, or is empty if it has none.
+func (l *Lab) ConfigFile(service string) string { return l.layout.ConfigFile(service) }
+
+// Configure edits a service's configuration as a user would; nil removes an
+// option. It takes effect when the service next starts.
+func (l *Lab) Configure(service string, changes map[string]*string) error {
+	name := l.ConfigFile(service)
+	if name == "" {
+		return problem.Input("%s has no configuration of keys and values", service).Try("Name a Flink service or a broker.")
+	}
+	config, err := os.ReadFile(l.folder.Path(name))
+	if err == nil {
+		config, err = render.SetOptions(name, config, changes)
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(l.folder.Path(name), config, 0o600)
+}
+
+// Edits lists how the lab's folder differs from what lab wrote.
+func (l *Lab) Edits() ([]workdir.Edit, error) { return l.folder.Edits() }

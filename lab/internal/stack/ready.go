@@ -1,0 +1,154 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/wait"
+)
+
+const (
+	// startLimit allows for a whole class starting labs on one server.
+	startLimit = 4 * time.Minute
+	watchEvery = 400 * time.Millisecond
+	// whyLines is how much of a service's log is searched for the reason that it failed.
+	whyLines = 300
+)
+
+// probe is one thing that must answer for a lab to be usable.
+type probe struct {
+	what string
+	// service is whose log says why it does not.
+	service string
+	check   func(context.Context) error
+	// then, if set, runs once it does.
+	then func(context.Context, *kafka.Client) error
+}
+
+func (l *Lab) probes(client *kafka.Client, afterKafka func(context.Context, *kafka.Client) error) []probe {
+	cluster, gateway := l.Flink(), l.gateway()
+	return []probe{
+		{what: "Kafka", service: l.Spec.Brokers()[0], then: afterKafka, check: func(ctx context.Context) error {
+			count, err := client.Brokers(ctx)
+			if errors.Is(err, kafka.ErrLoginRefused) {
+				return wait.Stop(err)
+			}
+			return expectCount("brokers", count, l.Spec.Kafka.Brokers, err)
+		}},
+		{what: "Flink", service: l.Spec.Taskmanagers()[0], check: func(ctx context.Context) error {
+			count, err := cluster.Taskmanagers(ctx)
+			return expectCount("taskmanagers", count, l.Spec.Flink.Taskmanagers, err)
+		}},
+		{what: "the SQL gateway", service: spec.SQLClient, check: gateway.Ping},
+	}
+}
+
+func expectCount(what string, count, wanted int, err error) error {
+	if err == nil && count < wanted {
+		return fmt.Errorf("%d of %d %s have joined", count, wanted, what)
+	}
+	return err
+}
+
+// Ready waits until a statement would work. A service that has died ends the wait at once.
+func (l *Lab) Ready(ctx context.Context) error { return l.await(ctx, nil) }
+
+func (l *Lab) await(ctx context.Context, afterKafka func(context.Context, *kafka.Client) error) error {
+	client, err := l.Kafka()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go l.watch(ctx, stop)
+	group, ctx := errgroup.WithContext(ctx)
+	for _, p := range l.probes(client, afterKafka) {
+		group.Go(func() error {
+			return progress.Phase(ctx, "Wait for "+p.what, func() error { return l.awaitProbe(ctx, p, client) })
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return l.Alive(context.WithoutCancel(ctx))
+}
+
+func (l *Lab) awaitProbe(ctx context.Context, p probe, client *kafka.Client) error {
+	err := wait.For(ctx, p.what, startLimit, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+		defer cancel()
+		return p.check(ctx)
+	})
+	if err == nil && p.then != nil {
+		err = p.then(ctx, client)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	}
+	return problem.Env("%w", err).WithLog(l.lastLines(ctx, p.service)).Try("See `lab logs %s --name %s`.", p.service, l.Name)
+}
+
+// watch ends ctx, with the reason, as soon as a service has died.
+func (l *Lab) watch(ctx context.Context, stop context.CancelCauseFunc) {
+	ticker := time.NewTicker(watchEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			if err := l.Alive(ctx); err != nil {
+				stop(err)
+			}
+		}
+	}
+}
+
+// Alive fails, with the log that says why, if a service other than the excepted ones has exited.
+func (l *Lab) Alive(ctx context.Context, except ...string) error {
+	containers, err := l.containers(ctx)
+	if err != nil {
+		return err
+	}
+	if len(containers) == 0 {
+		return l.notRunning()
+	}
+	for _, container := range containers {
+		service := serviceOf(container)
+		if container.State != "exited" && container.State != "dead" || slices.Contains(except, service) || !slices.Contains(l.Services(), service) {
+			continue
+		}
+		details, err := l.host.Engine.Inspect(ctx, container.ID)
+		if err != nil {
+			return err
+		}
+		if details.OOMKilled {
+			return problem.Env("%s was killed because Docker ran out of memory", service).
+				Try("Give Docker more memory, or take down other labs; `lab doctor` says how much is needed.")
+		}
+		return problem.Failure("%s exited with status %d", service, details.ExitCode).WithLog(l.lastLines(ctx, service)).
+			Try("See `lab logs %s --name %s`; `lab restart --name %[2]s` starts it again.", service, l.Name)
+	}
+	return nil
+}
+
+func (l *Lab) lastLines(ctx context.Context, service string) string {
+	var log strings.Builder
+	_ = l.Logs(ctx, []string{service}, engine.LogOptions{Tail: whyLines}, &log) // the failure matters more than its log
+	return log.String()
+}

@@ -1,0 +1,101 @@
+package stack
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/records"
+	"flinklab/lab/internal/render"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/workdir"
+	"flinklab/templates"
+)
+
+const trainingLimit = 10 * time.Minute
+
+// trainee is a temporary lab that runs a typical pipeline while its JVMs note
+// the classes that they load. It has the versions of the lab that it trains
+// for, and none of its settings or secrets.
+type trainee struct {
+	host  *Host
+	parts parts
+	lab   *Lab
+}
+
+func (t *trainee) train(ctx context.Context) error {
+	if t.lab != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, trainingLimit)
+	defer cancel()
+	wanted := t.parts.settings
+	settings, err := spec.Resolve(spec.Lab{
+		Preset: "kerberos",
+		Flink:  spec.Flink{Version: wanted.Flink.Version, Image: wanted.Flink.Image, Connector: wanted.Flink.Connector},
+		Kafka:  spec.Kafka{Version: wanted.Kafka.Version, Topics: []spec.Topic{{Name: "training-in"}, {Name: "training-out"}, {Name: "training-totals"}}},
+	}, spec.Overrides{})
+	if err != nil {
+		return err
+	}
+	parts, err := t.host.fetch(ctx, settings, render.Training)
+	if err != nil {
+		return err
+	}
+	name := "training-" + strings.ToLower(rand.Text()[:6])
+	folder, err := workdir.Named(t.host.Home, name)
+	if err != nil {
+		return err
+	}
+	if t.lab, err = t.host.up(ctx, name, folder, parts, UpOptions{Temporary: true}); err != nil {
+		return err
+	}
+	if err := t.lab.withKafka(func(client *kafka.Client) error { return feed(ctx, client) }); err != nil {
+		return err
+	}
+	return t.exercise(ctx)
+}
+
+func feed(ctx context.Context, client *kafka.Client) error {
+	_, err := client.Produce(ctx, "training-in", func(yield func(records.Record, error) bool) {
+		yield(records.Record{Value: []byte(`{"id":1,"name":"a","amount":2}`), Partition: -1}, nil)
+	})
+	return err
+}
+
+func (t *trainee) exercise(ctx context.Context) error {
+	script, err := templates.FS.ReadFile("flink/training.sql")
+	if err != nil {
+		return err
+	}
+	statements, err := ReadScript("training.sql", bytes.NewReader(script))
+	if err != nil {
+		return err
+	}
+	session, err := t.lab.OpenSQL(ctx)
+	if err != nil {
+		return err
+	}
+	for _, statement := range statements {
+		if _, err := session.Execute(ctx, statement.Text, flink.Output{Row: func(flink.Row) bool { return false }}); err != nil {
+			return err
+		}
+	}
+	if err := session.Close(ctx); err != nil {
+		return err
+	}
+	// With no input, the SQL client starts, prompts and leaves.
+	return t.lab.run(ctx, spec.SQLClient, "bash", "/lab/flink.sh", "client")
+}
+
+func (t *trainee) dismiss(ctx context.Context) error {
+	if t.lab == nil {
+		return nil
+	}
+	return t.lab.Purge(progress.Silent(context.WithoutCancel(ctx)))
+}
