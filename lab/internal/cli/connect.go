@@ -1,7 +1,42 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"flinklab/lab/internal/stack"
+)
 
 func (a *app) connectCommand() *cobra.Command {
-	return &cobra.Command{Use: "connect", Hidden: true} // not built yet
+	command := &cobra.Command{
+		Use:   "connect sql|properties|jaas|krb5|kcat|env",
+		Short: "Print settings that reach the lab's Kafka, secrets included",
+		Long: `Print settings that reach the lab's Kafka as its user, secrets included.
+
+  sql         the options for a table's WITH clause
+  properties  for a Java client on the host
+  jaas        a file for -Djava.security.auth.login.config
+  krb5        a file for -Djava.security.krb5.conf
+  kcat        a file for kcat -F
+  env         export lines for a shell; kcat needs them under Kerberos`,
+		Example:   "  eval \"$(lab connect env)\" && kcat -L",
+		Args:      cobra.ExactArgs(1),
+		ValidArgs: slices.Sorted(maps.Keys(stack.ConnectForms())),
+		RunE: func(command *cobra.Command, args []string) error {
+			lab, err := a.findLab(command)
+			if err != nil {
+				return err
+			}
+			settings, err := lab.Connect(args[0])
+			if err == nil {
+				_, err = io.WriteString(a.stdout, settings)
+			}
+			return err
+		},
+	}
+	addNameFlag(command)
+	return command
 }

@@ -1,7 +1,39 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"flinklab/lab/internal/engine"
+)
 
 func (a *app) execCommand() *cobra.Command {
-	return &cobra.Command{Use: "exec", Hidden: true} // not built yet
+	command := &cobra.Command{
+		Use:     "exec SERVICE [--] [COMMAND [ARG...]]",
+		Short:   "Run a command, or a shell, in a service",
+		Long:    "Run a command in a service and exit with its status. Put -- before a command that has flags.",
+		Example: "  lab exec taskmanager1\n  lab exec kdc -- kadmin.local -p lab listprincs",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			lab, err := a.findAnyLab(command)
+			if err != nil {
+				return err
+			}
+			if len(args) == 1 {
+				args = append(args, "bash")
+			}
+			run := lab.Exec
+			if a.interactive() {
+				run = lab.Terminal
+			}
+			status, err := run(command.Context(), args[0], engine.Command{Args: args[1:], Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr})
+			if err == nil && status != 0 {
+				return exitStatus(status)
+			}
+			return err
+		},
+	}
+	addNameFlag(command)
+	return command
 }
+
+func (a *app) interactive() bool { return isTerminal(a.stdin) && isTerminal(a.stdout) }

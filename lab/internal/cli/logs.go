@@ -1,7 +1,27 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"flinklab/lab/internal/engine"
+)
 
 func (a *app) logsCommand() *cobra.Command {
-	return &cobra.Command{Use: "logs", Hidden: true} // not built yet
+	var options engine.LogOptions
+	command := &cobra.Command{
+		Use:     "logs [SERVICE...]",
+		Short:   "Show the services' logs, with secrets masked",
+		Example: "  lab logs taskmanager1 --follow\n  lab logs | lab explain",
+		RunE: func(command *cobra.Command, services []string) error {
+			lab, err := a.findAnyLab(command)
+			if err != nil {
+				return err
+			}
+			return lab.Logs(command.Context(), services, options, a.stdout)
+		},
+	}
+	addNameFlag(command)
+	command.Flags().BoolVarP(&options.Follow, "follow", "f", false, "keep showing new lines")
+	command.Flags().IntVar(&options.Tail, "tail", 0, "only this many last lines of each service")
+	return command
 }

@@ -1,7 +1,62 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"flinklab/lab/internal/stack"
+)
 
 func (a *app) lsCommand() *cobra.Command {
-	return &cobra.Command{Use: "ls", Hidden: true} // not built yet
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "ls",
+		Short: "List your labs",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			statuses, err := allStatuses(command.Context())
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return a.printJSON(statuses)
+			}
+			rows := [][]string{{"NAME", "FLINK", "KAFKA", "SECURITY", "WEB UI", "STATE"}}
+			for _, s := range statuses {
+				if s.Running() == 0 {
+					s.FlinkUI = "-"
+				}
+				rows = append(rows, []string{s.Name, s.Flink, s.Kafka, s.Protocol + " " + s.Mechanism, s.FlinkUI, condition(s)})
+			}
+			return a.table(rows)
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+func allLabs(ctx context.Context) ([]*stack.Lab, error) {
+	host, err := stack.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return host.List(ctx)
+}
+
+func allStatuses(ctx context.Context) ([]stack.Status, error) {
+	labs, err := allLabs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	statuses := make([]stack.Status, len(labs))
+	var group errgroup.Group
+	for i, lab := range labs {
+		group.Go(func() (err error) {
+			statuses[i], err = lab.Status(ctx)
+			return err
+		})
+	}
+	return statuses, group.Wait()
 }

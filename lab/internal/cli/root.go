@@ -17,6 +17,7 @@ type app struct {
 	stdin  io.Reader
 	stdout io.Writer
 	stderr io.Writer
+	view   *view
 	// trace shows the stack trace behind a failure as well as its explanation.
 	trace bool
 	// started is false while cobra is still checking the flags and arguments.

@@ -1,7 +1,115 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/workdir"
+)
+
+const defaultLabFile = "lab.yaml"
+
+// labFlags are the flags of the commands that make a lab.
+type labFlags struct {
+	overrides spec.Overrides
+	options   stack.UpOptions
+}
+
+func (f *labFlags) addTo(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.overrides.Flink, "flink", "", "the version of Flink")
+	flags.StringVar(&f.overrides.Kafka, "kafka", "", "the version of Kafka")
+	flags.IntVar(&f.overrides.Brokers, "brokers", 0, "the number of brokers")
+	flags.IntVar(&f.overrides.Taskmanagers, "taskmanagers", 0, "the number of taskmanagers")
+	flags.BoolVar(&f.options.Stock, "stock", false, "start Flink and Kafka with their own flags and defaults")
+}
 
 func (a *app) upCommand() *cobra.Command {
-	return &cobra.Command{Use: "up", Hidden: true} // not built yet
+	var flags labFlags
+	var timings bool
+	command := &cobra.Command{
+		Use:   "up [PRESET|FILE]",
+		Short: "Start a lab, or finish starting it",
+		Long: "Start a lab from a preset or a lab file, and return when it is usable.\n" +
+			"Without either, use ./lab.yaml, or start an existing lab with the settings that it had.",
+		Example: "  lab up kerberos\n  lab up sasl-plain --flink 1.18 --kafka 3.3\n  lab up ./lab.yaml --name orders",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			began := time.Now()
+			name, settings, err := a.labToStart(command, args, &flags)
+			if err != nil {
+				return err
+			}
+			lab, err := bringUp(command.Context(), name, settings, flags.options)
+			if err != nil {
+				return err
+			}
+			if timings {
+				if err := a.showTimings(began); err != nil {
+					return err
+				}
+			}
+			return a.showAddresses(lab)
+		},
+	}
+	addNameFlag(command)
+	flags.addTo(command)
+	command.Flags().BoolVar(&timings, "timings", false, "show how long each phase took, and the critical path")
+	return command
+}
+
+func bringUp(ctx context.Context, name string, settings spec.Lab, options stack.UpOptions) (*stack.Lab, error) {
+	host, err := stack.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return host.Up(ctx, name, settings, options)
+}
+
+// labToStart prefers a named preset or file, then a named lab, then ./lab.yaml, then the only lab.
+func (a *app) labToStart(command *cobra.Command, args []string, flags *labFlags) (string, spec.Lab, error) {
+	name, _ := command.Flags().GetString("name")
+	if len(args) == 0 {
+		_, noFile := os.Stat(defaultLabFile)
+		lab, err := a.findAnyLab(command)
+		switch {
+		case err == nil && (name != "" || noFile != nil):
+			flags.options.Stock = flags.options.Stock || lab.Stock() && !command.Flags().Changed("stock")
+			settings, err := spec.Resolve(lab.Spec, flags.overrides)
+			return lab.Name, settings, err
+		case noFile != nil:
+			return "", spec.Lab{}, fmt.Errorf("no preset or lab file was named, and %w", err)
+		}
+		args = []string{defaultLabFile}
+	}
+	settings, defaultName, err := spec.LoadLab(args[0], flags.overrides)
+	return cmp.Or(name, workdir.NameFrom(defaultName)), settings, err
+}
+
+func (a *app) showAddresses(lab *stack.Lab) error {
+	fmt.Fprintf(a.stdout, "\nThe lab %s is ready.\n\n", lab.Name)
+	return a.table(append(addresses(lab), [][]string{
+		{},
+		{"Next", "lab sql", "Flink's SQL client"},
+		{"", "lab connect sql", "the options that a Kafka table needs"},
+		{"", "lab produce TOPIC FILE", "write records; lab consume TOPIC reads them"},
+		{"", "lab down", "stop; topics and your edits stay"},
+	}...))
+}
+
+func addresses(lab *stack.Lab) [][]string {
+	security := lab.Spec.Security
+	return [][]string{
+		{"Flink " + lab.Spec.Flink.Version, lab.FlinkURL()},
+		{"Kafka " + lab.Spec.Kafka.Version, fmt.Sprintf("%s (%s)", lab.Bootstrap(), strings.TrimSpace(security.Protocol+" "+security.Mechanism))},
+		{"Folder", lab.Dir},
+	}
 }

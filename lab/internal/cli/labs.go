@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"flinklab/lab/internal/stack"
+)
+
+// addNameFlag gives a command the --name that findLab reads.
+func addNameFlag(command *cobra.Command) {
+	command.Flags().StringP("name", "n", "", "the lab, when there are several")
+	_ = command.RegisterFlagCompletionFunc("name", completeLabNames) // fails only for a flag that is missing
+}
+
+func completeLabNames(command *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	if host, err := stack.Open(command.Context()); err == nil {
+		labs, _ := host.List(command.Context())
+		for _, lab := range labs {
+			names = append(names, lab.Name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// findLab returns the lab that a command means, which must be up.
+func (a *app) findLab(command *cobra.Command) (*stack.Lab, error) {
+	lab, err := a.findAnyLab(command)
+	if err != nil {
+		return nil, err
+	}
+	return lab, lab.CheckUp(command.Context())
+}
+
+// findAnyLab returns the lab that a command means, up or not.
+func (a *app) findAnyLab(command *cobra.Command) (*stack.Lab, error) {
+	name, err := command.Flags().GetString("name")
+	if err != nil {
+		return nil, err
+	}
+	host, err := stack.Open(command.Context())
+	if err != nil {
+		return nil, err
+	}
+	return host.Find(command.Context(), name)
+}

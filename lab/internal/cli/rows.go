@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"flinklab/lab/internal/flink"
+)
+
+// rowPrinter prints a query's rows as they come, so its columns are separated by tabs rather than aligned.
+type rowPrinter struct {
+	app     *app
+	mask    func(string) string
+	flags   sqlFlags
+	columns []string
+	printed int
+	err     error
+}
+
+// begin names the columns on stderr, which leaves stdout to the rows.
+func (p *rowPrinter) begin(columns []string) {
+	if p.columns = columns; !p.flags.asJSON {
+		fmt.Fprintln(p.app.stderr, strings.Join(columns, "\t"))
+	}
+}
+
+func (p *rowPrinter) print(row flink.Row) (more bool) {
+	line := p.text
+	if p.flags.asJSON {
+		line = p.json
+	}
+	_, p.err = fmt.Fprintln(p.app.stdout, line(row))
+	p.printed++
+	return p.err == nil && p.printed != p.flags.count
+}
+
+// text marks the rows that are not plain inserts with their kind of change.
+func (p *rowPrinter) text(row flink.Row) string {
+	var cells []string
+	if row.Kind != "+I" {
+		cells = append(cells, row.Kind)
+	}
+	for _, field := range row.Fields {
+		cell := string(field)
+		if cell == "null" {
+			cell = "NULL"
+		}
+		_ = json.Unmarshal(field, &cell) // unquotes a string, and leaves all else as it is
+		cells = append(cells, cell)
+	}
+	return p.mask(strings.Join(cells, "\t"))
+}
+
+func (p *rowPrinter) json(row flink.Row) string {
+	members := make([]string, len(row.Fields))
+	for i, field := range row.Fields {
+		name, _ := json.Marshal(p.columns[i]) // a string always can be
+		members[i] = fmt.Sprintf("%s:%s", name, field)
+	}
+	return p.mask(fmt.Sprintf(`{"op":%q,"row":{%s}}`, row.Kind, strings.Join(members, ",")))
+}
