@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"io"
 
 	"flinklab/lab/internal/records"
@@ -25,7 +24,12 @@ func (d Data) Source() (records.Source, error) {
 
 // Rules returns how the step compares records.
 func (e Expect) Rules() records.Rules {
-	return records.Rules{Format: cmp.Or(e.Format, records.FormatOf(e.File.Name)), Ordered: e.Ordered, Upsert: e.Upsert, Ignore: e.Ignore}
+	rules := records.Rules{Format: e.Format, Ordered: e.Ordered, Upsert: e.Upsert, Ignore: e.Ignore}
+	// A file of envelopes is JSON whatever its values are.
+	if rules.Format == "" && !e.Envelope {
+		rules.Format = records.FormatOf(e.File.Name)
+	}
+	return rules
 }
 
 func (c *stepChecker) produce(produce *Produce) {
