@@ -1,7 +1,69 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
+)
 
 func (a *app) listCommand() *cobra.Command {
-	return &cobra.Command{Use: "list", Hidden: true} // not built yet
+	lists := map[string]func() ([]spec.Listing, error){
+		"presets":   func() ([]spec.Listing, error) { return spec.Presets(), nil },
+		"versions":  func() ([]spec.Listing, error) { return spec.Versions(), nil },
+		"scenarios": spec.ShippedScenarios,
+		"errors":    listErrors,
+	}
+	names := slices.Sorted(maps.Keys(lists))
+	var asJSON bool
+	command := &cobra.Command{
+		Use:       "list " + strings.Join(names, "|"),
+		Short:     "List what ships with lab",
+		ValidArgs: names,
+		Args:      cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return problem.Input("say what to list").Try("Choose one of: %s.", strings.Join(names, ", "))
+			}
+			list, ok := lists[strings.ToLower(args[0])]
+			if !ok {
+				return problem.Unknown("list", args[0], names)
+			}
+			listings, err := list()
+			if err != nil {
+				return err
+			}
+			return a.printListings(listings, asJSON)
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print an array of objects with id and title")
+	return command
+}
+
+func (a *app) printListings(listings []spec.Listing, asJSON bool) error {
+	if asJSON {
+		return a.printJSON(listings)
+	}
+	rows := [][]string{{"ID", "TITLE"}}
+	for _, listing := range listings {
+		rows = append(rows, []string{listing.ID, listing.Title})
+	}
+	return a.table(rows)
+}
+
+func listErrors() ([]spec.Listing, error) {
+	catalogue, err := explain.Shipped()
+	if err != nil {
+		return nil, err
+	}
+	listings := []spec.Listing{}
+	for _, entry := range catalogue.Entries {
+		listings = append(listings, spec.Listing{ID: entry.ID, Title: entry.Title})
+	}
+	return listings, nil
 }

@@ -13,11 +13,11 @@ import (
 // Kind is the kind of a file that users write.
 type Kind string
 
-// The kinds of file.
+// The kinds of file. Each is also the usual name of such a file, without .yaml.
 const (
 	KindLab      Kind = "lab"
 	KindScenario Kind = "scenario"
-	KindError    Kind = "error"
+	KindRepro    Kind = "repro"
 	KindWorkshop Kind = "workshop"
 )
 
@@ -52,7 +52,7 @@ func FindFiles(dir string) ([]Found, error) {
 // not parse the file, so that a broken scenario is reported and not passed over. "" is unknown.
 func KindOf(file string) Kind {
 	switch kind := Kind(strings.ToLower(stem(file))); kind {
-	case KindLab, KindScenario, KindError, KindWorkshop:
+	case KindLab, KindScenario, KindRepro, KindWorkshop:
 		return kind
 	}
 	opened, err := os.Open(file)
