@@ -5,7 +5,7 @@ export HOME=/tmp MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePe
 
 # The legacy layout does not record which mirror a file came from, so a repository works on another machine.
 options=(--batch-mode --quiet --strict-checksums --legacy-local-repository -Dmaven.repo.local=/repository -Dstyle.color=never)
-if [[ -d /settings ]]; then
+if [[ -f /settings/environment ]]; then
   source /settings/environment
   options+=(--update-snapshots --global-settings /settings/maven-proxies.xml)
   if [[ -f /settings/maven.xml ]]; then
