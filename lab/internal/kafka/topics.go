@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,15 +13,11 @@ import (
 	"github.com/segmentio/kafka-go/protocol/deletetopics"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
 )
 
-const (
-	maxTopicName = 249
-	// MaxPartitions keeps a slip of the finger from exhausting a lab's small broker.
-	MaxPartitions = 1000
-)
-
-var topicName = regexp.MustCompile(`^[a-zA-Z0-9._-]+$`)
+// maxPartitions keeps a slip of the finger from exhausting a lab's small broker.
+const maxPartitions = 1000
 
 // Topic describes a topic to create.
 type Topic struct {
@@ -36,12 +31,11 @@ type Topic struct {
 
 // Check refuses a topic that no broker would create.
 func (t Topic) Check() error {
-	if !topicName.MatchString(t.Name) || len(t.Name) > maxTopicName || t.Name == "." || t.Name == ".." {
-		return problem.Input("%.300q is not a valid topic name", t.Name).
-			Try("Use up to %d ASCII letters, digits, dots, underscores and hyphens.", maxTopicName)
+	if err := spec.CheckTopic(t.Name); err != nil {
+		return err
 	}
-	if t.Partitions < 0 || t.Partitions > MaxPartitions {
-		return problem.Input("topic %s cannot have %d partitions", t.Name, t.Partitions).Try("Choose from 1 to %d.", MaxPartitions)
+	if t.Partitions < 0 || t.Partitions > maxPartitions {
+		return problem.Input("topic %s cannot have %d partitions", t.Name, t.Partitions).Try("Choose from 1 to %d.", maxPartitions)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/textfile"
@@ -23,7 +24,7 @@ type Layout struct {
 // is complete. The name stands for r in errors.
 func Read(name string, r io.Reader, layout Layout) Source {
 	return func(yield func(Record, error) bool) {
-		lines := bufio.NewScanner(textfile.NewReader(r))
+		lines := bufio.NewScanner(decoded(r))
 		lines.Buffer(make([]byte, 64<<10), MaxSize+len("\r\n"))
 		number := int32(1)
 		for ; lines.Scan(); number++ {
@@ -47,6 +48,24 @@ func Read(name string, r io.Reader, layout Layout) Source {
 		}
 	}
 }
+
+// decoded spares input that starts with ASCII the decoder, which holds back
+// a pipe's first line until there are enough bytes for a byte order mark.
+func decoded(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	first, err := buffered.Peek(1)
+	switch {
+	case err != nil:
+		return failedReader{err}
+	case first[0] < utf8.RuneSelf:
+		return buffered
+	}
+	return textfile.NewReader(buffered)
+}
+
+type failedReader struct{ err error }
+
+func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
 
 // File is Read for a file that it opens each time that the source is ranged over.
 func File(name string, open func() (io.ReadCloser, error), layout Layout) Source {

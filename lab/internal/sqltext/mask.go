@@ -2,6 +2,7 @@ package sqltext
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,9 @@ var secretKey = regexp.MustCompile(`(?i)(?:password|passwd|secret|secret[._-]?(?
 // Mask hides the values of passwords and the like in SQL, properties, YAML,
 // JAAS and logs. It knows them by their names, and in doubt hides too much.
 func Mask(text string) string {
+	if !mayHoldSecret(text) {
+		return text
+	}
 	var out strings.Builder
 	copied := 0
 	for _, key := range secretKey.FindAllStringIndex(text, -1) {
@@ -30,10 +34,14 @@ func Mask(text string) string {
 			copied = at + to
 		}
 	}
-	if copied == 0 {
-		return text
-	}
 	return out.String() + text[copied:]
+}
+
+// mayHoldSecret spares most lines of a log the regular expression, which is slow.
+func mayHoldSecret(text string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc([]string{"passw", "secret", "token", "user", "keystore"},
+		func(word string) bool { return strings.Contains(lower, word) })
 }
 
 // secretValue returns the part of rest to hide, given the text that leads up to it.
