@@ -1,7 +1,120 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/records"
+)
 
 func (a *app) produceCommand() *cobra.Command {
-	return &cobra.Command{Use: "produce", Hidden: true} // not built yet
+	var topic kafka.Topic
+	var layout records.Layout
+	command := &cobra.Command{
+		Use:   "produce TOPIC [FILE]",
+		Short: "Write records to a topic, one a line",
+		Long: "Writes each line of FILE or the standard input that is not blank as one record.\n" +
+			"Creates the topic if it is missing, even for no records.",
+		Example: "  lab produce orders orders.jsonl\n" +
+			"  echo 'alice:42' | lab produce scores --key-separator : --partitions 3\n" +
+			`  echo '{"key": "alice", "value": null}' | lab produce scores --envelope`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: func(command *cobra.Command, args []string) error {
+			topic.Name = args[0]
+			if err := topic.Check(); err != nil {
+				return err
+			}
+			source, err := a.recordSource(command.Context(), args[1:], layout)
+			if err != nil {
+				return err
+			}
+			return a.withKafka(command, func(client *kafka.Client) error {
+				return produce(command.Context(), client, topic, source)
+			})
+		},
+	}
+	command.Flags().IntVar(&topic.Partitions, "partitions", 0, "how many partitions the topic gets if it is created (default 1)")
+	addLayoutFlags(command, &layout)
+	addNameFlag(command)
+	return command
+}
+
+func addLayoutFlags(command *cobra.Command, layout *records.Layout) {
+	command.Flags().BoolVar(&layout.Envelope, "envelope", false, "each line is JSON with key, value, headers, timestamp and partition")
+	command.Flags().StringVarP(&layout.KeySeparator, "key-separator", "K", "", "each line is the key, this `text`, and the value")
+	command.MarkFlagsMutuallyExclusive("envelope", "key-separator")
+}
+
+// withKafka runs work with the Kafka client of the lab that a command means.
+func (a *app) withKafka(command *cobra.Command, work func(*kafka.Client) error) error {
+	lab, err := a.findLab(command)
+	if err != nil {
+		return err
+	}
+	client, err := lab.Kafka()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	return work(client)
+}
+
+// recordSource returns the records of the file, if one is named, or else of the standard input.
+func (a *app) recordSource(ctx context.Context, file []string, layout records.Layout) (records.Source, error) {
+	if len(file) == 0 || file[0] == "-" {
+		if isTerminal(a.stdin) {
+			progress.Notice(ctx, "Type one record a line, and end with Ctrl-D.")
+		}
+		return records.Read("stdin", a.stdin, layout), nil
+	}
+	name := file[0]
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, problem.Input("%w", err).Try("Name a file with one record a line, or pipe the records in.")
+	}
+	if info.IsDir() {
+		return nil, problem.Input("%s is a folder", name).Try("Name a file with one record a line.")
+	}
+	source := records.File(name, func() (io.ReadCloser, error) { return os.Open(name) }, layout)
+	if info.Mode().IsRegular() && layout != (records.Layout{}) {
+		// A mistake in the last line must not leave all the others in the topic.
+		for _, err := range source {
+			if err != nil || ctx.Err() != nil {
+				return nil, cmp.Or(err, ctx.Err())
+			}
+		}
+	}
+	return source, nil
+}
+
+func produce(ctx context.Context, client *kafka.Client, topic kafka.Topic, source records.Source) error {
+	if topic.Partitions > 0 {
+		if err := ensurePartitions(ctx, client, topic); err != nil {
+			return err
+		}
+	}
+	written, err := client.Produce(ctx, topic.Name, source)
+	if err == nil || written > 0 {
+		progress.Notice(ctx, "Wrote %s to %s.", records.Amount(written), topic.Name)
+	}
+	return err
+}
+
+func ensurePartitions(ctx context.Context, client *kafka.Client, topic kafka.Topic) error {
+	if err := client.EnsureTopics(ctx, topic); err != nil {
+		return err
+	}
+	has, err := client.Partitions(ctx, topic.Name)
+	if err == nil && has != topic.Partitions {
+		return problem.Input("topic %s already exists, with a partition count of %d", topic.Name, has).
+			Try("Leave out --partitions, or use a new topic.")
+	}
+	return err
 }

@@ -29,7 +29,7 @@ func (d Diff) Summary() string {
 	if d.OutOfOrder {
 		faults = append(faults, "out of order")
 	}
-	summary := fmt.Sprintf("expected %s, got %d", plural(d.Expected, "record"), d.Expected-d.Missing+d.Duplicated+d.Unexpected)
+	summary := fmt.Sprintf("expected %s, got %d", Amount(d.Expected), d.Expected-d.Missing+d.Duplicated+d.Unexpected)
 	if len(faults) == 0 {
 		return summary
 	}

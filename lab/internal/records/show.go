@@ -88,3 +88,6 @@ func plural(count int, noun string) string {
 	}
 	return fmt.Sprint(count, " ", noun)
 }
+
+// Amount returns "1 record" or "2 records".
+func Amount(count int) string { return plural(count, "record") }
