@@ -2,7 +2,7 @@ package stack
 
 import (
 	"context"
-	"os"
+	"errors"
 	"slices"
 
 	"flinklab/lab/internal/engine"
@@ -88,17 +88,14 @@ func (l *Lab) RotateKey(ctx context.Context, name string, updateKeytab bool) err
 	if err := l.run(ctx, spec.KDC, "kadmin.local", "-p", "lab", "ktadd", "-k", "/data/"+exported, name); err != nil {
 		return err
 	}
-	keytab := l.folder.Path(l.layout.DataDir(spec.KDC) + "/" + exported)
-	defer os.Remove(keytab)
-	if !updateKeytab {
-		return nil
-	}
+	file := l.layout.DataDir(spec.KDC) + "/" + exported
+	keytab, err := l.folder.Read(file)
 	for _, target := range principal.Keytabs {
-		if err := workdir.Copy(keytab, l.folder.Path(target)); err != nil {
-			return err
+		if err == nil && updateKeytab {
+			err = l.folder.Put(workdir.File{Name: target, Content: keytab})
 		}
 	}
-	return nil
+	return errors.Join(err, l.folder.Remove(file))
 }
 
 func (l *Lab) principal(name string) (render.Principal, error) {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 
 	"flinklab/lab/internal/problem"
@@ -26,7 +25,7 @@ func (l *Lab) Connect(form string) (string, error) {
 	if !known {
 		return "", problem.Unknown("form", form, slices.Sorted(maps.Keys(ConnectForms())))
 	}
-	content, err := os.ReadFile(l.folder.Path(name))
+	content, err := l.folder.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", problem.Input("the lab %s (%s %s) has no %s settings", l.Name, l.Spec.Security.Protocol, l.Spec.Security.Mechanism, form).
 			Try("Use `lab connect properties`, or if the file was deleted, `lab up --name %s`.", l.Name)
@@ -44,14 +43,14 @@ func (l *Lab) Configure(service string, changes map[string]*string) error {
 	if name == "" {
 		return problem.Input("%s has no configuration of keys and values", service).Try("Name a Flink service or a broker.")
 	}
-	config, err := os.ReadFile(l.folder.Path(name))
+	config, err := l.folder.Read(name)
 	if err == nil {
 		config, err = render.SetOptions(name, config, changes)
 	}
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(l.folder.Path(name), config, 0o600)
+	return l.folder.Put(workdir.File{Name: name, Content: config})
 }
 
 // Edits lists how the lab's folder differs from what lab wrote.

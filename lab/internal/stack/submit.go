@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -75,14 +74,11 @@ func (l *Lab) Submit(ctx context.Context, s Submission) error {
 }
 
 func (l *Lab) runProgram(ctx context.Context, s Submission) (jobs []string, err error) {
-	c, err := l.newClient()
+	c, err := l.newClient(workdir.File{Name: "job.jar", Source: s.Jar})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { c.close(ctx, ctx.Err() == nil) }()
-	if err := workdir.Copy(s.Jar, filepath.Join(c.onHost, "job.jar")); err != nil {
-		return nil, err
-	}
 	args := []string{"flink", "run", "--detached"}
 	if s.Class != "" {
 		args = append(args, "--class", s.Class)

@@ -97,12 +97,22 @@ func (d Dir) Purge() (kept []string, err error) {
 	// The records go last, so that an interrupted purge can be repeated.
 	own = append(slices.DeleteFunc(own, func(name string) bool { return name == ".lab" }), ".lab")
 	for _, name := range own {
-		if err := os.RemoveAll(d.Path(name)); err != nil {
+		if err := d.Remove(name); err != nil && !d.isBehindLink(name) {
 			return nil, cannotWrite(err)
 		}
 	}
 	d.removeEmpty(".")
 	return kept, nil
+}
+
+// isBehindLink reports whether one of the folders above the named file has been replaced by a link.
+func (d Dir) isBehindLink(name string) bool {
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if info, err := os.Lstat(d.Path(folder)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (d Dir) removeEmpty(folder string) {

@@ -7,7 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
 	"strings"
 	"time"
 )
@@ -49,8 +49,8 @@ func (f File) fingerprint() (string, error) {
 	return copyFingerprint(f.Source)
 }
 
-func copyFingerprint(path string) (string, error) {
-	info, err := os.Stat(path)
+func copyFingerprint(file string) (string, error) {
+	info, err := os.Stat(file)
 	if err != nil {
 		return "", err
 	}
@@ -71,32 +71,58 @@ func (d Dir) holds(name, fingerprint string) (exists, same bool) {
 	return !errors.Is(err, fs.ErrNotExist), err == nil && found == fingerprint
 }
 
-// write puts f in place, whole or not at all, for its owner's eyes only.
-func (d Dir) write(f File) error {
-	target, staged := d.Path(f.Name), d.Path(stagingDir+"/"+rand.Text())
-	err := errors.Join(os.MkdirAll(filepath.Dir(staged), 0o700), os.MkdirAll(filepath.Dir(target), 0o700))
+// inside acts on the folder through a root that no link leads out of, for containers can make links there.
+func (d Dir) inside(act func(*os.Root) error) error {
+	root, err := os.OpenRoot(string(d))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return act(root)
+}
+
+// Read returns the content of the named file.
+func (d Dir) Read(name string) (content []byte, err error) {
+	err = d.inside(func(root *os.Root) (err error) {
+		content, err = root.ReadFile(name)
+		return err
+	})
+	return content, err
+}
+
+// Remove deletes the named file or folder, if it is there.
+func (d Dir) Remove(name string) error {
+	return d.inside(func(root *os.Root) error { return root.RemoveAll(name) })
+}
+
+// Put writes f, whole or not at all, for its owner's eyes only.
+func (d Dir) Put(f File) error {
+	staged := stagingDir + "/" + rand.Text()
+	err := os.MkdirAll(d.Path(stagingDir), 0o700)
 	if err == nil {
-		err = f.writeTo(staged)
+		err = f.writeTo(d.Path(staged))
 	}
 	if err == nil {
-		err = os.Rename(staged, target)
+		err = d.inside(func(root *os.Root) error {
+			return errors.Join(root.MkdirAll(path.Dir(f.Name), 0o700), root.Rename(staged, f.Name))
+		})
 	}
 	if err != nil {
-		_ = os.Remove(staged)
+		_ = os.Remove(d.Path(staged))
 		return cannotWrite(err)
 	}
 	return nil
 }
 
-func (f File) writeTo(path string) error {
+func (f File) writeTo(target string) error {
 	if f.Source == "" {
-		return os.WriteFile(path, f.Content, 0o600)
+		return os.WriteFile(target, f.Content, 0o600)
 	}
 	// A link lets all labs map one start-up archive. Other files must be independent copies.
-	if f.Ownership == Generated && os.Link(f.Source, path) == nil {
+	if f.Ownership == Generated && os.Link(f.Source, target) == nil {
 		return nil
 	}
-	return Copy(f.Source, path)
+	return Copy(f.Source, target)
 }
 
 // Copy copies a file, keeping its time and whether it can be run.

@@ -125,10 +125,10 @@ func (p *Plan) Apply() error {
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())
 	for _, file := range p.write {
-		group.Go(func() error { return p.dir.write(file) })
+		group.Go(func() error { return p.dir.Put(file) })
 	}
 	for _, name := range p.remove {
-		group.Go(func() error { return os.Remove(p.dir.Path(name)) })
+		group.Go(func() error { return p.dir.Remove(name) })
 	}
 	if err := group.Wait(); err != nil {
 		return err

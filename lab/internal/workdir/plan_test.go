@@ -162,3 +162,20 @@ func TestNames(t *testing.T) {
 		t.Error("two users' labs share a project")
 	}
 }
+
+func TestNoLinkLeadsOutOfTheFolder(t *testing.T) {
+	outside, d := Dir(t.TempDir()), Dir(t.TempDir())
+	put(t, outside, "a.jar", "jar")
+	jar := File{Name: "jobmanager/lib/a.jar", Content: []byte("jar")}
+	must(t, sync(d, jar))
+	must(t, os.RemoveAll(d.Path("jobmanager/lib")))
+	must(t, os.Symlink(string(outside), d.Path("jobmanager/lib")))
+	if _, err := d.Read(jar.Name); err == nil || d.Put(File{Name: jar.Name, Content: []byte("changed")}) == nil {
+		t.Error("a link was followed")
+	}
+	_, err := d.Purge()
+	must(t, err)
+	if got := content(t, outside, "a.jar"); got != "jar" {
+		t.Errorf("the file outside holds %q", got)
+	}
+}

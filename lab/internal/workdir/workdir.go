@@ -136,7 +136,7 @@ func (d Dir) Save(record string, value any) error {
 	if err != nil {
 		return err
 	}
-	return d.write(File{Name: recordName(record), Content: content})
+	return d.Put(File{Name: recordName(record), Content: content})
 }
 
 func recordName(record string) string { return ".lab/" + record + ".json" }
