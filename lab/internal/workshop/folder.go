@@ -1,0 +1,172 @@
+package workshop
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
+)
+
+// What lab itself keeps in a work folder.
+const (
+	// clusterLink leads to the lab's folder.
+	clusterLink = "cluster"
+	// keptFolder holds a folder of copies for each command that replaced the attendee's files.
+	keptFolder = "kept"
+	// lessonCopy is the current lesson, for the attendee's editor.
+	lessonCopy = "LESSON.md"
+)
+
+// workFolder is where the attendee's files are. No write leaves it, even through a link.
+type workFolder struct {
+	root *os.Root
+	// kept is this command's folder of copies, once it has one.
+	kept string
+}
+
+// inFolder runs work on a work folder, which it makes if need be, and then tells of any copies.
+func inFolder(ctx context.Context, dir string, work func(*workFolder) error) error {
+	var root *os.Root
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		root, err = os.OpenRoot(dir)
+	}
+	if err != nil {
+		return problem.Env("cannot use the work folder: %w", err).Try("Name another with `lab workshop start NAME --dir FOLDER`.")
+	}
+	defer root.Close()
+	folder := &workFolder{root: root}
+	err = work(folder)
+	if folder.kept != "" {
+		progress.Notice(ctx, "Your files, as they were, are in %s", filepath.Join(dir, folder.kept))
+	}
+	return err
+}
+
+// keptPath returns where the copy of a file goes, and makes its folder.
+func (f *workFolder) keptPath(name string) (string, error) {
+	stamp := path.Join(keptFolder, time.Now().Format("2006-01-02-150405"))
+	for attempt := 1; f.kept == ""; attempt++ {
+		candidate := stamp
+		if attempt > 1 {
+			candidate = fmt.Sprint(stamp, "-", attempt)
+		}
+		if _, err := f.root.Lstat(candidate); err != nil {
+			f.kept = candidate
+		}
+	}
+	target := path.Join(f.kept, name)
+	return target, f.root.MkdirAll(path.Dir(target), 0o700)
+}
+
+// setAside moves a file, or whatever has its name, among the copies.
+func (f *workFolder) setAside(name string) error {
+	target, err := f.keptPath(name)
+	if err != nil {
+		return err
+	}
+	return f.root.Rename(name, target)
+}
+
+// keepCopy copies a file of the lab's folder among the copies. What is no plain file holds no work.
+func (f *workFolder) keepCopy(lab *os.Root, name string) error {
+	if info, err := lab.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	target, err := f.keptPath(path.Join(clusterLink, name))
+	if err != nil {
+		return err
+	}
+	from, err := lab.Open(name)
+	if errors.Is(err, fs.ErrPermission) && lab.Chmod(name, 0o600) == nil {
+		from, err = lab.Open(name) // making a file unreadable is one way to break a lab
+	}
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	to, err := f.root.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, from)
+	return errors.Join(err, to.Close())
+}
+
+// put writes files. A file that is there and differs is first set aside, unless given says that lab put it there.
+func (f *workFolder) put(files fileSet, given func(name string, content []byte) bool) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		wanted, err := files.read(name)
+		if err != nil {
+			return err
+		}
+		found, readErr := f.root.ReadFile(name)
+		if readErr == nil && bytes.Equal(found, wanted) {
+			continue
+		}
+		if f.has(name) && (readErr != nil || !given(name, found)) {
+			if err := f.setAside(name); err != nil {
+				return err
+			}
+		}
+		if err := errors.Join(f.root.MkdirAll(path.Dir(name), 0o700), f.root.WriteFile(name, wanted, 0o600)); err != nil {
+			return problem.Env("cannot write the work folder: %w", err)
+		}
+	}
+	return nil
+}
+
+func (f *workFolder) has(name string) bool {
+	_, err := f.root.Lstat(name)
+	return err == nil
+}
+
+// link makes the link to the lab's folder. Windows lets few users make one.
+func (f *workFolder) link(ctx context.Context, labDir string) {
+	switch target, err := f.root.Readlink(clusterLink); {
+	case target == labDir:
+		return
+	case err == nil:
+		_ = f.root.Remove(clusterLink) // if it stays, making the new one fails below
+	}
+	if err := f.root.Symlink(labDir, clusterLink); err != nil {
+		progress.Notice(ctx, "The link %s could not be made. Where a lesson says %[1]s/, use %s.", clusterLink, labDir)
+	}
+}
+
+// filesAt returns the files of an attendee who has solved every earlier lesson and not touched this one.
+func (w *Workshop) filesAt(lesson *Lesson) fileSet {
+	files := fileSet{}
+	for _, earlier := range w.Lessons[:lesson.Number-1] {
+		maps.Copy(files, earlier.starters)
+		maps.Copy(files, earlier.answers)
+	}
+	maps.Copy(files, lesson.starters)
+	return files
+}
+
+// gave reports whether a file is as one of the lessons has it, and so holds no work of the attendee's.
+func (w *Workshop) gave(name string, content []byte) bool {
+	for _, lesson := range w.Lessons {
+		for _, files := range []fileSet{lesson.starters, lesson.answers} {
+			if files[name] == nil {
+				continue
+			}
+			if own, err := files.read(name); err == nil && bytes.Equal(own, content) {
+				return true
+			}
+		}
+	}
+	return false
+}
