@@ -6,14 +6,25 @@ shopt -s nullglob globstar
 # tune sets $tuning to the flags for a quick start in little memory.
 # Its arguments are the name of a class-data archive and the role to start.
 tune() {
-  tuning=(-XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xms16m
-    -XX:MetaspaceSize=128m -Djava.security.properties=/lab/java.security)
-  # Only the taskmanager works hard enough to repay the optimising compiler.
-  [[ $2 == taskmanager ]] || tuning+=(-XX:TieredStopAtLevel=1)
+  # The old generation is roomy, because untouched memory is free and growing it costs a full collection.
+  tuning=(-XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xms96m -XX:NewSize=12m
+    -XX:MetaspaceSize=128m -Djava.security.properties=/lab/java.security
+    -Dorg.apache.flink.shaded.netty4.io.netty.allocator.maxOrder=5)
+  if [[ $2 == taskmanager ]]; then
+    # Only records repay the optimising compiler, so it waits until code is hotter than any start makes it.
+    tuning+=(-XX:Tier4InvocationThreshold=150000 -XX:Tier4MinInvocationThreshold=30000
+      -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=1000000)
+  else
+    tuning+=(-XX:TieredStopAtLevel=1)
+  fi
   if [[ $LAB_MODE == training ]]; then
-    tuning+=("-XX:DumpLoadedClassList=/data/$2.classes")
+    # Flink unpacks jars into its temporary folder, and the dump must find them there.
+    mkdir -p /data/tmp
+    tuning+=("-XX:DumpLoadedClassList=/data/$2.lambdas" "-Xlog:class+load=debug:file=/data/$2.loaded:tid:filecount=0"
+      -Djava.io.tmpdir=/data/tmp)
   elif [[ -f /lab/archives/$1.jsa && $(describe) == "$(</lab/archives/"$1".jars)" ]]; then
-    tuning+=("-XX:SharedArchiveFile=/lab/archives/$1.jsa")
+    # Mapped at the address it was made for, an archive needs no patching and all JVMs share its pages.
+    tuning+=("-XX:SharedArchiveFile=/lab/archives/$1.jsa" -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)
   fi
 }
 
@@ -22,9 +33,8 @@ describe() { stat -L -c '%n %s %Y' "${jars[@]}"; }
 
 classpath() { local IFS=:; echo "${jars[*]}"; }
 
-# dump makes the archive named by its argument from the class lists of a training run.
+# dump makes the archive named by its argument from the class list of a training run.
 dump() {
-  awk '/^@/ { if (!seen[$0]++) print; next } !/^#/ && !/ source: / && !seen[$1]++ { print $1 }' /data/*.classes >/tmp/classes
-  java -Xshare:dump -XX:SharedClassListFile=/tmp/classes "-XX:SharedArchiveFile=/data/$1.jsa" -cp "$(classpath)"
+  java -Xshare:dump -XX:SharedClassListFile=/data/classes "-XX:SharedArchiveFile=/data/$1.jsa" -cp "$(classpath)"
   describe >"/data/$1.jars"
 }

@@ -44,7 +44,7 @@ func (f *folder) addKafka() {
 		config, err := SetOptions(name, f.expand("kafka/server.properties.tmpl", broker), Set(f.Spec.Kafka.Config))
 		f.check(err)
 		f.add(name, workdir.Editable, config)
-		f.add(broker.Service+"/"+logging, workdir.Editable, f.read("kafka/"+logging))
+		f.add(broker.Service+"/"+logging, workdir.Editable, f.expand("kafka/"+logging+".tmpl", f.Lab))
 		if f.Spec.Security.TLS() {
 			f.add(broker.Service+"/keystore.p12", workdir.Editable, f.Secrets.Certificates.Broker.KeyStore)
 			f.add(broker.Service+"/truststore.p12", workdir.Editable, f.Secrets.Certificates.TrustStore)
@@ -52,7 +52,7 @@ func (f *folder) addKafka() {
 	}
 	if f.Kafka.ZooKeeper {
 		f.add("zookeeper/zookeeper.properties", workdir.Editable, f.read("kafka/zookeeper.properties"))
-		f.add("zookeeper/"+logging, workdir.Editable, f.read("kafka/"+logging))
+		f.add("zookeeper/"+logging, workdir.Editable, f.expand("kafka/"+logging+".tmpl", f.Lab))
 	}
 }
 

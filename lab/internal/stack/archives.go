@@ -10,9 +10,10 @@ import (
 
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/spec"
-	"flinklab/lab/internal/workdir"
-	"flinklab/templates"
 )
+
+// archiveRecipe must be raised when training or dumping changes, so that cached archives are made again.
+const archiveRecipe = 1
 
 // archive is a JVM class-data archive: the classes that a start and a first job
 // need, parsed and verified ahead. It fits one JVM and one set of jars.
@@ -23,14 +24,12 @@ type archive struct {
 	identity []string
 }
 
+// files are the archive itself and the description of the jars that it fits.
+func (a archive) files() []string { return []string{a.name + ".jsa", a.name + ".jars"} }
+
 func (a archive) key() string {
-	sum := sha256.New()
-	fmt.Fprintln(sum, a.identity)
-	for _, recipe := range []string{"launch/jvm.sh", "launch/" + a.name + ".sh", "flink/training.sql"} {
-		content, _ := templates.FS.ReadFile(recipe) // embedded
-		sum.Write(content)
-	}
-	return fmt.Sprintf("archives/%s-%x", a.name, sum.Sum(nil)[:8])
+	sum := sha256.Sum256(fmt.Append(nil, archiveRecipe, a.identity))
+	return fmt.Sprintf("archive-%s-%x", a.name, sum[:8])
 }
 
 func (p parts) archives() []archive {
@@ -65,23 +64,10 @@ func (h *Host) archives(ctx context.Context, p parts) (files []string, err error
 		} else if err != nil {
 			return nil, err
 		}
-		files = append(files, filepath.Join(dir, a.name+".jsa"), filepath.Join(dir, a.name+".jars"))
+		for _, name := range a.files() {
+			files = append(files, filepath.Join(dir, name))
+		}
 	}
 	return files, nil
 }
 
-// dump has the trainee make an archive, and moves it to dir.
-func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
-	if err := t.train(ctx); err != nil {
-		return err
-	}
-	if err := t.lab.run(ctx, a.service, "bash", "/lab/"+a.name+".sh", "dump"); err != nil {
-		return err
-	}
-	for _, name := range []string{a.name + ".jsa", a.name + ".jars"} {
-		if err := workdir.Copy(t.lab.folder.Path(t.lab.layout.DataDir(a.service)+"/"+name), filepath.Join(dir, name)); err != nil {
-			return err
-		}
-	}
-	return nil
-}

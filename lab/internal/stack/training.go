@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
+	"flinklab/lab/internal/classlist"
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/progress"
@@ -91,6 +95,52 @@ func (t *trainee) exercise(ctx context.Context) error {
 	}
 	// With no input, the SQL client starts, prompts and leaves.
 	return t.lab.run(ctx, spec.SQLClient, "bash", "/lab/flink.sh", "client")
+}
+
+// dump has the trainee make an archive, and copies it to dir.
+func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
+	if err := t.train(ctx); err != nil {
+		return err
+	}
+	data := t.lab.folder.Path(t.lab.layout.DataDir(a.service))
+	if err := writeClassList(data); err != nil {
+		return err
+	}
+	if err := t.lab.run(ctx, a.service, "bash", "/lab/"+a.name+".sh", "dump"); err != nil {
+		return err
+	}
+	for _, name := range a.files() {
+		if err := workdir.Copy(filepath.Join(data, name), filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeClassList merges the notes that JVMs left in a folder that they share as /data.
+func writeClassList(data string) error {
+	list := classlist.List{Archivable: func(source string, customLoader bool) bool {
+		if unpacked, inData := strings.CutPrefix(source, "/data/"); customLoader {
+			_, err := os.Stat(filepath.Join(data, unpacked))
+			return inData && err == nil
+		}
+		return source == "shared objects file" || strings.HasPrefix(source, "jrt:") ||
+			strings.HasPrefix(source, "/opt/flink/lib/") || strings.HasPrefix(source, "/opt/kafka/")
+	}}
+	for _, notes := range []struct {
+		pattern string
+		add     func(string)
+	}{{"*.loaded", list.AddLog}, {"*.lambdas", list.AddLambdas}} {
+		names, _ := fs.Glob(os.DirFS(data), notes.pattern) // the pattern is sound
+		for _, name := range names {
+			content, err := os.ReadFile(filepath.Join(data, name))
+			if err != nil {
+				return err
+			}
+			notes.add(string(content))
+		}
+	}
+	return os.WriteFile(filepath.Join(data, "classes"), []byte(list.String()), 0o600)
 }
 
 func (t *trainee) dismiss(ctx context.Context) error {

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	shortestPause = 15 * time.Millisecond
+	shortestPause = 25 * time.Millisecond
 	longestPause  = 250 * time.Millisecond
 )
 
