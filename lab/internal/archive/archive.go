@@ -31,6 +31,18 @@ func (f Folder) Untar(stream io.Reader) error {
 		return err
 	}
 	defer root.Close()
+	return eachMember(stream, func(header *tar.Header, content io.Reader) error { return f.unpack(root, header, content) })
+}
+
+// Check reads a tar stream and refuses what Untar would, but writes nothing.
+func (f Folder) Check(stream io.Reader) error {
+	return eachMember(stream, func(header *tar.Header, _ io.Reader) error {
+		_, err := f.admit(header)
+		return err
+	})
+}
+
+func eachMember(stream io.Reader, visit func(*tar.Header, io.Reader) error) error {
 	members := tar.NewReader(stream)
 	for {
 		header, err := members.Next()
@@ -38,7 +50,7 @@ func (f Folder) Untar(stream io.Reader) error {
 			return nil
 		}
 		if err == nil {
-			err = f.unpack(root, header, members)
+			err = visit(header, members)
 		}
 		if err != nil {
 			return err
@@ -82,28 +94,38 @@ func (f Folder) place(name string) string {
 	return f.Rename(name)
 }
 
-func (f Folder) unpack(root *os.Root, header *tar.Header, content io.Reader) error {
-	name := strings.TrimSuffix(f.place(header.Name), "/")
-	if name == "" {
-		return nil
+// admit returns a member's place in Dir, or "" if it is left out.
+func (f Folder) admit(header *tar.Header) (name string, err error) {
+	name = strings.TrimSuffix(f.place(header.Name), "/")
+	isLink := header.Typeflag == tar.TypeSymlink || header.Typeflag == tar.TypeLink
+	switch {
+	case name == "":
+		return "", nil
+	case !filepath.IsLocal(name):
+		return "", fmt.Errorf("the member %q lies outside the archive's folder", header.Name)
+	case header.Typeflag == tar.TypeDir, header.Typeflag == tar.TypeReg, isLink && f.Links:
+		return name, nil
 	}
-	if !filepath.IsLocal(name) {
-		return fmt.Errorf("the member %q lies outside the archive's folder", header.Name)
+	return "", fmt.Errorf("the member %q is neither a file nor a folder", header.Name)
+}
+
+func (f Folder) unpack(root *os.Root, header *tar.Header, content io.Reader) error {
+	name, err := f.admit(header)
+	if name == "" {
+		return err
 	}
 	if err := root.MkdirAll(path.Dir(name), 0o755); err != nil {
 		return err
 	}
-	switch kind := header.Typeflag; {
-	case kind == tar.TypeDir:
+	switch header.Typeflag {
+	case tar.TypeDir:
 		return root.MkdirAll(name, 0o755)
-	case kind == tar.TypeReg:
-		return writeFile(root, name, header.FileInfo(), content)
-	case kind == tar.TypeSymlink && f.Links:
+	case tar.TypeSymlink:
 		return root.Symlink(header.Linkname, name)
-	case kind == tar.TypeLink && f.Links:
+	case tar.TypeLink:
 		return root.Link(f.place(header.Linkname), name)
 	}
-	return fmt.Errorf("the member %q is neither a file nor a folder", header.Name)
+	return writeFile(root, name, header.FileInfo(), content)
 }
 
 func writeFile(root *os.Root, name string, info fs.FileInfo, content io.Reader) error {

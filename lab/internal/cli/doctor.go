@@ -1,7 +1,50 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"flinklab/lab/internal/doctor"
+	"flinklab/lab/internal/problem"
+)
 
 func (a *app) doctorCommand() *cobra.Command {
-	return &cobra.Command{Use: "doctor", Hidden: true} // not built yet
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check that this machine can run labs",
+		Long: "Check the Docker engine, Compose, memory, disk and ports, and say what to change.\n" +
+			"It uses no network and starts nothing. It exits 3 if labs cannot run.",
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			report := doctor.Examine(command.Context())
+			if !asJSON {
+				a.printChecks(report)
+			} else if err := a.printJSON(report); err != nil {
+				return err
+			}
+			if !report.Ready {
+				return exitStatus(problem.Environment)
+			}
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}
+
+func (a *app) printChecks(report doctor.Report) {
+	marks := map[doctor.Status]string{doctor.OK: "✓", doctor.Warning: "!", doctor.Failed: "✗"}
+	for _, check := range report.Checks {
+		fmt.Fprintf(a.stdout, "%s %-8s %s\n", marks[check.Status], check.ID, check.Detail)
+		if check.Fix != "" {
+			fmt.Fprintf(a.stdout, "%10s %s\n", "", check.Fix)
+		}
+	}
+	if report.Ready {
+		fmt.Fprintln(a.stdout, "\nThis machine can run labs.")
+	} else {
+		fmt.Fprintln(a.stdout, "\nThis machine cannot run labs yet.")
+	}
 }

@@ -17,7 +17,7 @@ import (
 
 // Container is one container, running or not.
 type Container struct {
-	ID, Name string
+	ID, Name, Image string
 	// State is Docker's word: created, running, paused, restarting, removing, exited or dead.
 	State    string
 	Labels   map[string]string
@@ -47,7 +47,7 @@ func (e *Engine) Containers(ctx context.Context, labels map[string]string) ([]Co
 	}
 	containers := make([]Container, len(listed))
 	for i, c := range listed {
-		containers[i] = Container{ID: c.ID, State: c.State, Labels: c.Labels}
+		containers[i] = Container{ID: c.ID, Image: c.Image, State: c.State, Labels: c.Labels}
 		if len(c.Names) > 0 {
 			containers[i].Name = strings.TrimPrefix(c.Names[0], "/")
 		}

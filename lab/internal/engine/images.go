@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"slices"
+	"strings"
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/filters"
@@ -38,13 +40,15 @@ func (e *Engine) Image(ctx context.Context, name string) (found Image, ok bool, 
 	return Image{ID: i.ID, Arch: i.Architecture, Size: i.Size, Layers: i.RootFS.Layers}, true, nil
 }
 
-// ImageNames lists the names of the images that match a pattern such as "lab.local/*".
-func (e *Engine) ImageNames(ctx context.Context, pattern string) ([]string, error) {
-	listed, err := e.api.ImageList(ctx, image.ListOptions{Filters: filters.NewArgs(filters.Arg("reference", pattern))})
+// ImageNames lists the names of the images that start with prefix, in order.
+func (e *Engine) ImageNames(ctx context.Context, prefix string) ([]string, error) {
+	listed, err := e.api.ImageList(ctx, image.ListOptions{Filters: filters.NewArgs(filters.Arg("reference", prefix+"*"))})
 	var names []string
 	for _, i := range listed {
 		names = append(names, i.RepoTags...)
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	slices.Sort(names)
 	return names, failed("list images", err)
 }
 

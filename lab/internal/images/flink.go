@@ -16,6 +16,12 @@ import (
 	"flinklab/lab/internal/versions"
 )
 
+// copyPrefix starts the keys of the cache's copies of /opt/flink.
+const copyPrefix = "flink-of-"
+
+// IsCopyOfImage reports whether an entry of the cache can be made again from an image alone.
+func IsCopyOfImage(key string) bool { return strings.HasPrefix(key, copyPrefix) }
+
 // FlinkImage is an image with java and a shell, and the /opt/flink to mount in it.
 type FlinkImage struct {
 	Image
@@ -47,24 +53,19 @@ func (s *Store) Flink(ctx context.Context, release versions.Flink, custom string
 
 // flinkAtHand finds a release that was pulled from any registry, built or loaded from a bundle.
 func (s *Store) flinkAtHand(ctx context.Context, release versions.Flink) (flink FlinkImage, ok bool, err error) {
-	pulled, err := s.engine.ImageNames(ctx, s.pulledPrefix(release)+"*")
-	if err != nil {
-		return flink, false, err
-	}
-	for _, name := range pulled {
-		if strings.HasPrefix(name, s.pulledPrefix(release)) {
-			flink, err = s.officialFlink(ctx, release, name)
-			return flink, true, err
-		}
-	}
-	if _, ok = s.cache.Lookup(assembledKey(release)); ok {
+	if _, built := s.cache.Lookup(assembledKey(release)); built {
 		flink, err = s.builtFlink(ctx, release)
+		return flink, true, err
 	}
-	return flink, ok, err
+	pulled, err := s.engine.ImageNames(ctx, s.pulledPrefix(release))
+	if len(pulled) > 0 {
+		flink, err = s.officialFlink(ctx, release, pulled[0])
+	}
+	return flink, len(pulled) > 0, err
 }
 
 func (s *Store) pulledPrefix(release versions.Flink) string {
-	return fmt.Sprintf("%sflink:%s-%s-", Prefix, release.Version, s.arch)
+	return fmt.Sprintf("%sflink:%s-%s-", prefix, release.Version, s.arch)
 }
 
 func (s *Store) pulledName(release versions.Flink) string {
@@ -83,7 +84,7 @@ func (s *Store) unpackFlink(ctx context.Context, name string, pull func() error)
 	if err != nil {
 		return FlinkImage{}, err
 	}
-	home, err := s.cache.Entry(ctx, "flink-of-"+image.ID[:16], func(dir string) error {
+	home, err := s.cache.Entry(ctx, copyPrefix+image.ID[:16], func(dir string) error {
 		return progress.Phase(ctx, "Copy /opt/flink out of its image", func() error { return s.copyFlink(ctx, name, dir) })
 	})
 	return FlinkImage{Image: image, Home: home}, err

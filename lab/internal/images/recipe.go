@@ -63,13 +63,18 @@ func (s *Store) Services(ctx context.Context) (Image, error) {
 	return s.handOut(s.image(ctx, services(s.arch)))
 }
 
+// Recipes returns a digest that differs between releases of lab that cannot use each other's images.
+func Recipes() string {
+	return digest(services("").name(), jdk("").name(), template("kafka.sh"))[:12]
+}
+
 // name ends with a digest of all that goes into the image, so a changed recipe never meets a stale one.
 func (r recipe) name() string {
 	parts := slices.Concat([]string{r.arch, template("dpkg.cfg"), template("install.sh")}, r.script, r.inputs)
 	if r.parent != nil {
 		parts = append(parts, r.parent.name(), template(r.script[0]))
 	}
-	return fmt.Sprintf("%s%s:%s-%.12s", Prefix, r.repository, r.tag, digest(parts...))
+	return fmt.Sprintf("%s%s:%s-%.12s", prefix, r.repository, r.tag, digest(parts...))
 }
 
 func (s *Store) image(ctx context.Context, r recipe) (Image, error) {

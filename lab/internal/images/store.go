@@ -18,8 +18,8 @@ import (
 	"flinklab/lab/internal/progress"
 )
 
-// Prefix starts the name of every image that lab makes. Its host keeps a missing one from being sought in a public registry.
-const Prefix = "localhost/lab/"
+// prefix starts the name of every image that lab makes. Its host keeps a missing one from being sought in a public registry.
+const prefix = "localhost/lab/"
 
 // The values of LAB_IMAGES.
 const (
@@ -59,6 +59,9 @@ func NewFor(e *engine.Engine, c *cache.Cache, arch string) (*Store, error) {
 	registry := strings.TrimPrefix(strings.TrimPrefix(os.Getenv("LAB_REGISTRY"), "https://"), "http://")
 	return &Store{engine: e, cache: c, mode: mode, registry: strings.TrimRight(registry, "/"), arch: arch, used: map[string]bool{}}, nil
 }
+
+// All returns the names of lab's images in an engine.
+func All(ctx context.Context, e *engine.Engine) ([]string, error) { return e.ImageNames(ctx, prefix) }
 
 // Used returns the names of the images that this Store has handed out.
 func (s *Store) Used() []string {

@@ -30,6 +30,11 @@ func (h *Host) Fetch(ctx context.Context, settings spec.Lab) error {
 	return err
 }
 
+// FetchPackages is Fetch without the start-up archives, which only the processor that uses them can make.
+func (h *Host) FetchPackages(ctx context.Context, settings spec.Lab) error {
+	return h.fetchPackages(ctx, &parts{settings: settings})
+}
+
 func (h *Host) fetch(ctx context.Context, settings spec.Lab, mode render.Mode) (parts, error) {
 	p := parts{settings: settings, mode: mode}
 	err := progress.Phase(ctx, "Get the images and jars", func() error { return h.fetchPackages(ctx, &p) })

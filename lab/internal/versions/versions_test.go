@@ -55,6 +55,9 @@ func TestEveryPackageIsPinned(t *testing.T) {
 			"apache-flink==" + f.Version, "apache-flink-libraries==" + f.Version, "org.apache.flink:flink-sql-gateway:" + f.Version,
 		})
 	}
+	for _, k := range AllKafka() {
+		packages = append(packages, "kafka-"+k.Version)
+	}
 	for _, name := range packages {
 		if sum, _ := Checksum(name); len(sum) != 64 {
 			t.Errorf("%s has no checksum", name)

@@ -1,0 +1,92 @@
+package bundle
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/versions"
+)
+
+func allShipped(options spec.Options) ([]shipped, error) {
+	var all []shipped
+	add := func(id string, load func(string, spec.Options) ([]Need, error)) {
+		all = append(all, shipped{id, func() ([]Need, error) { return load(id, options) }})
+	}
+	for _, preset := range spec.Presets() {
+		add(preset.ID, ofLab)
+	}
+	scenarios, err := spec.ShippedScenarios()
+	if err != nil {
+		return nil, err
+	}
+	for _, scenario := range scenarios {
+		add(scenario.ID, ofScenario)
+	}
+	return all, nil
+}
+
+// onDisk returns the needs of a file, or of all files in a folder. A path that does not exist has none.
+func onDisk(path string, options spec.Options) ([]Need, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	files := []spec.Found{{Path: path, Kind: spec.KindOf(path)}}
+	if err == nil && info.IsDir() {
+		if files, err = spec.FindFiles(path); err == nil && len(files) == 0 {
+			err = problem.Input("%s holds no lab file, scenario or workshop", path)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	var needs []Need
+	for _, file := range files {
+		found, err := ofFile(file, options)
+		if err != nil {
+			return nil, err
+		}
+		needs = append(needs, found...)
+	}
+	return needs, nil
+}
+
+func ofFile(file spec.Found, options spec.Options) ([]Need, error) {
+	switch file.Kind {
+	case spec.KindScenario:
+		return ofScenario(file.Path, options)
+	}
+	return ofLab(file.Path, options)
+}
+
+func ofLab(presetOrFile string, options spec.Options) ([]Need, error) {
+	lab, _, err := spec.LoadLab(presetOrFile, options.Overrides)
+	return []Need{{Lab: lab}}, err
+}
+
+func ofScenario(nameOrPath string, options spec.Options) ([]Need, error) {
+	scenario, err := spec.LoadScenario(nameOrPath, options)
+	if err != nil {
+		return nil, err
+	}
+	need, err := ofSteps(scenario.Lab, scenario.Steps)
+	return []Need{need}, err
+}
+
+func ofSteps(lab spec.Lab, steps []spec.Step) (Need, error) {
+	release, err := versions.FindFlink(lab.Flink.Version)
+	connectors := map[string][]string{spec.ConnectorSQL: release.SQLConnector, spec.ConnectorThin: release.ThinConnector}
+	need := Need{Lab: lab}
+	for _, step := range steps {
+		if step.Change != nil {
+			need.Jars = append(append(need.Jars, step.Change.Add...), connectors[step.Change.Connector]...)
+		}
+		if step.Submit != nil && !step.Submit.Source.IsZero() {
+			need.Jobs = append(need.Jobs, step.Submit.Source)
+		}
+	}
+	return need, err
+}
