@@ -48,8 +48,7 @@ func looksLikeBundle(path string) bool {
 		return false
 	}
 	defer zipped.Close()
-	_, err = fs.Stat(zipped, manifestMember)
-	return err == nil
+	return len(zipped.File) > 0 && zipped.File[0].Name == manifestMember
 }
 
 // Save fetches the needs and writes them as one file, which appears whole or not at all.
