@@ -1,31 +1,30 @@
 package kafka
 
-import (
-	"encoding/binary"
-
-	"flinklab/lab/internal/problem"
-)
+import "flinklab/lab/internal/problem"
 
 var errMalformed = problem.Failure("the broker's answer is malformed")
 
 // cursor reads Kafka's wire types without copying. Past the end it gives zeros and sets short.
 type cursor struct {
-	rest  []byte
+	data  []byte
+	at    int
 	short bool
 }
+
+func (c *cursor) rest() []byte { return c.data[c.at:] }
 
 // take returns nil for a negative length, which is how Kafka writes null.
 func (c *cursor) take(length int64) []byte {
 	if length < 0 {
 		return nil
 	}
-	if length > int64(len(c.rest)) {
-		c.rest, c.short = nil, true
+	if length > int64(len(c.data)-c.at) {
+		c.at, c.short = len(c.data), true
 		return nil
 	}
-	taken := c.rest[:length:length]
-	c.rest = c.rest[length:]
-	return taken
+	from := c.at
+	c.at += int(length)
+	return c.data[from:c.at:c.at]
 }
 
 // fixed reads a signed big-endian integer of size bytes.
@@ -37,14 +36,18 @@ func (c *cursor) fixed(size int64) (value int64) {
 	return value << unused >> unused
 }
 
+// varint is binary.Varint, small enough to be inlined: each record has six.
 func (c *cursor) varint() int64 {
-	value, size := binary.Varint(c.rest)
-	if size <= 0 {
-		c.rest, c.short = nil, true
-		return 0
+	var zigzag uint64
+	for shift := uint(0); c.at < len(c.data); shift += 7 {
+		b := c.data[c.at]
+		c.at++
+		if zigzag |= uint64(b&0x7f) << (shift & 63); b < 0x80 {
+			return int64(zigzag>>1) ^ -int64(zigzag&1)
+		}
 	}
-	c.rest = c.rest[size:]
-	return value
+	c.short = true
+	return 0
 }
 
 // each calls read for each of count elements, and stops at the end of the data.

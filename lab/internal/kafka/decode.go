@@ -40,7 +40,7 @@ type batch struct {
 // nextBatch returns false at the end of data, where a broker may have cut a batch short.
 func nextBatch(data *cursor) (b batch, ok bool, err error) {
 	b.firstOffset = data.fixed(8)
-	header := cursor{rest: data.take(data.fixed(4))}
+	header := cursor{data: data.take(data.fixed(4))}
 	if data.short {
 		return b, false, nil
 	}
@@ -49,7 +49,7 @@ func nextBatch(data *cursor) (b batch, ok bool, err error) {
 		return b, false, problem.Failure("the records at offset %d are in message format %d, from before Kafka 0.11", b.firstOffset, format).
 			Try("Remove message.format.version from the settings of the topic and the brokers.")
 	}
-	if stored := uint32(header.fixed(4)); stored != checksum(header.rest) {
+	if stored := uint32(header.fixed(4)); stored != checksum(header.rest()) {
 		return b, false, problem.Failure("the records at offset %d are damaged: their checksum is wrong", b.firstOffset)
 	}
 	b.attributes = header.fixed(2)
@@ -58,7 +58,7 @@ func nextBatch(data *cursor) (b batch, ok bool, err error) {
 	b.producer = header.fixed(8)
 	header.take(2 + 4) // the producer's epoch and sequence
 	b.count = header.fixed(4)
-	b.body = header.rest
+	b.body = header.rest()
 	if header.short {
 		return b, false, errMalformed
 	}
@@ -72,15 +72,15 @@ func checksum(data []byte) uint32 {
 func (b batch) is(bit int64) bool { return b.attributes&bit != 0 }
 
 // each passes on the records of the batch, which share its memory.
-func (b batch) each(partition int, visit func(records.Record) error) error {
+func (b batch) each(partition int, visit func(*records.Record) error) error {
 	body, err := b.uncompressed()
 	if err != nil {
 		return problem.Failure("uncompress the records at offset %d: %w", b.firstOffset, err)
 	}
-	data := cursor{rest: body}
+	data := cursor{data: body}
+	record := &records.Record{Partition: partition}
 	for range b.count {
-		record := records.Record{Partition: partition}
-		if b.read(&data, &record); data.short {
+		if b.read(&data, record); data.short {
 			return errMalformed
 		}
 		if err := visit(record); err != nil {
@@ -97,6 +97,7 @@ func (b *batch) read(data *cursor, record *records.Record) {
 	if b.is(logAppendTimeBit) {
 		millis = b.maxTime
 	}
+	record.Timestamp, record.Headers = time.Time{}, nil
 	if millis >= 0 {
 		record.Timestamp = time.UnixMilli(millis)
 	}

@@ -61,8 +61,8 @@ func appendNullable(body, data []byte) []byte {
 // halves splits a batch of several records.
 func (b *batch) halves() (halves [2]*batch, err error) {
 	halves = [2]*batch{{}, {}}
-	err = b.each(0, func(record records.Record) error {
-		halves[2*record.Offset/b.count].add(&record, record.Timestamp.UnixMilli())
+	err = b.each(0, func(record *records.Record) error {
+		halves[2*record.Offset/b.count].add(record, record.Timestamp.UnixMilli())
 		return nil
 	})
 	return halves, err

@@ -24,8 +24,8 @@ type fetched struct {
 	batches        []byte
 }
 
-// fetch leaves the batches encoded, which kafka-go's response type cannot.
-func (conn *connection) fetch(request *fetch.Request) ([]fetched, error) {
+// fetch leaves the batches encoded, which kafka-go's response type cannot. They lie in buffer.
+func (conn *connection) fetch(request *fetch.Request, buffer *[]byte) ([]fetched, error) {
 	version := conn.versions[protocol.Fetch]
 	if err := protocol.WriteRequest(conn.wire, version, 0, clientID, request); err != nil {
 		return nil, err
@@ -37,7 +37,8 @@ func (conn *connection) fetch(request *fetch.Request) ([]fetched, error) {
 	if size > maxResponse {
 		return nil, errMalformed
 	}
-	response := make([]byte, size)
+	*buffer = slices.Grow((*buffer)[:0], int(size))
+	response := (*buffer)[:size]
 	if _, err := io.ReadFull(conn.wire, response); err != nil {
 		return nil, err
 	}
@@ -46,7 +47,7 @@ func (conn *connection) fetch(request *fetch.Request) ([]fetched, error) {
 
 // parseFetch reads versions 7 to 11. Every broker from 1.1 on offers one of them.
 func parseFetch(response []byte, version int16) (parts []fetched, err error) {
-	data := &cursor{rest: response}
+	data := &cursor{data: response}
 	data.take(4 + 4) // the correlation id and the throttle time
 	err = brokerError(int16(data.fixed(2)), "")
 	data.take(4) // the session
@@ -79,19 +80,19 @@ func parsePartition(data *cursor, version int16) (part fetched) {
 // aborted transactions, and moves position past all that it has dealt with.
 func (part fetched) deliver(position *int64, limit int64, visit func(records.Record) error) error {
 	aborts := newAborts(part.aborted)
-	data := &cursor{rest: part.batches}
+	data := &cursor{data: part.batches}
 	for *position < limit {
 		b, ok, err := nextBatch(data)
 		if !ok {
 			return err
 		}
 		if !aborts.hide(b) {
-			err = b.each(part.partition, func(record records.Record) error {
+			err = b.each(part.partition, func(record *records.Record) error {
 				if record.Offset < *position || record.Offset >= limit {
 					return nil
 				}
 				*position = record.Offset + 1
-				return visit(record)
+				return visit(*record)
 			})
 		}
 		if err != nil {
@@ -101,6 +102,17 @@ func (part fetched) deliver(position *int64, limit int64, visit func(records.Rec
 		*position = max(*position, min(b.lastOffset+1, limit))
 	}
 	return nil
+}
+
+// reach returns the offset that follows the last whole batch, or 0 if there is none.
+func (part fetched) reach() (position int64) {
+	for data := (&cursor{data: part.batches}); ; {
+		b, ok, _ := nextBatch(data)
+		if !ok {
+			return position
+		}
+		position = b.lastOffset + 1
+	}
 }
 
 // aborts follows aborted transactions through the batches of one fetch. Each

@@ -169,9 +169,20 @@ func FuzzFetch(f *testing.F) {
 		}
 		// No random change gets past a checksum, so the records are also tried bare.
 		read := 0
-		_ = batch{body: data, count: count}.each(0, func(records.Record) error { read++; return nil })
+		_ = batch{body: data, count: count}.each(0, func(*records.Record) error { read++; return nil })
 		if read > len(data) {
 			t.Fatalf("%d records came out of %d bytes", read, len(data))
 		}
 	})
+}
+
+func BenchmarkDecode(b *testing.B) {
+	data := encode(0, 1, 0, slices.Repeat([]string{`{"id": 123456, "user": "user123", "amount": 456.25}`}, 10_000)...)
+	b.SetBytes(int64(len(data)))
+	for b.Loop() {
+		var position int64
+		if err := (fetched{batches: data}).deliver(&position, math.MaxInt64, func(records.Record) error { return nil }); err != nil {
+			b.Fatal(err)
+		}
+	}
 }

@@ -1,23 +1,13 @@
 package kafka
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"slices"
 	"time"
 
-	kafkago "github.com/segmentio/kafka-go"
-	"github.com/segmentio/kafka-go/protocol/fetch"
-
-	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/records"
 )
-
-// fetchSize is soft: a broker always sends the first batch whole.
-const fetchSize = 4 << 20
 
 // ErrNoTopic is in the chain of a Poll's error when the topic does not exist.
 var ErrNoTopic = errors.New("unknown topic")
@@ -43,11 +33,17 @@ type Reader struct {
 	ends      map[int]int64
 	caughtUp  bool
 	heldBack  bool
+	// buffers holds the last answer of each broker.
+	buffers map[string][]byte
+	ahead   *readAhead
 }
 
 // NewReader returns a reader of a topic. Reading never creates the topic.
 func (c *Client) NewReader(topic string, options ReadOptions) *Reader {
-	return &Reader{client: c, topic: topic, options: options, positions: map[int]int64{}, ends: map[int]int64{}}
+	return &Reader{
+		client: c, topic: topic, options: options,
+		positions: map[int]int64{}, ends: map[int]int64{}, buffers: map[string][]byte{},
+	}
 }
 
 // Fork returns a reader that starts where r is now, and moves on its own.
@@ -60,25 +56,30 @@ func (r *Reader) Fork(options ReadOptions) *Reader {
 // HeldBack tells whether, at the last Poll, an open transaction kept records from the reader.
 func (r *Reader) HeldBack() bool { return r.heldBack }
 
-// Poll passes the next few megabytes of records to visit, which may keep them,
-// and tells whether that was all. If visit fails, Poll returns its error, and
-// the next Poll goes on after the record that it failed on.
+// Poll passes the next few megabytes of records to visit, and tells whether that
+// was all. The next Poll reuses their memory. If visit fails, Poll returns its
+// error, and the next Poll goes on after the record that it failed on.
 func (r *Reader) Poll(ctx context.Context, visit func(records.Record) error) (caughtUp bool, err error) {
 	if err := (Topic{Name: r.topic}).Check(); err != nil {
 		return false, err
 	}
-	var parts []fetched
-	err = retry(ctx, "Kafka to serve "+r.topic, func(ctx context.Context) (err error) {
-		parts, err = r.fetchAll(ctx)
-		return err
-	})
+	parts, spare := r.takeAhead()
+	// What was fetched ahead does not know of the records that have come since.
+	caughtUp = parts == nil || r.options.Snapshot
+	if parts == nil {
+		err = retry(ctx, "Kafka to serve "+r.topic, func(ctx context.Context) (err error) {
+			parts, err = r.fetchAll(ctx)
+			return err
+		})
+	}
 	if err != nil {
 		return false, err
 	}
-	r.caughtUp, r.heldBack = false, false
-	caughtUp = true
+	r.caughtUp = false
+	r.noteEnds(parts)
+	r.fetchAhead(ctx, parts, spare)
 	for _, part := range parts {
-		position, end := r.positions[part.partition], r.noteEnd(part)
+		position, end := r.positions[part.partition], r.ends[part.partition]
 		err := part.deliver(&position, end, visit)
 		r.positions[part.partition] = position
 		if err != nil {
@@ -90,114 +91,61 @@ func (r *Reader) Poll(ctx context.Context, visit func(records.Record) error) (ca
 	return caughtUp, nil
 }
 
-// noteEnd returns the offset that the reader may read a partition up to.
-func (r *Reader) noteEnd(part fetched) int64 {
-	end := part.end
-	if !r.options.Uncommitted {
-		end = part.stableEnd
-		r.heldBack = r.heldBack || part.stableEnd < part.end
-	}
-	if _, seen := r.ends[part.partition]; !seen || !r.options.Snapshot {
-		r.ends[part.partition] = end
-	}
-	return r.ends[part.partition]
-}
-
-// fetchAll asks every leader once, and returns the answers in the order of the partitions.
-func (r *Reader) fetchAll(ctx context.Context) (all []fetched, err error) {
-	leaders, err := r.findLeaders(ctx)
-	if err != nil {
-		return nil, err
-	}
-	brokers := slices.Compact(slices.Sorted(slices.Values(leaders)))
-	for _, broker := range brokers {
-		err := r.client.with(ctx, broker, func(conn *connection) error {
-			parts, err := conn.fetch(r.request(leaders, broker, len(brokers)))
-			all = append(all, parts...)
-			return err
-		})
-		if err != nil {
-			return nil, err
+// noteEnds notes the offset that the reader may read each partition up to.
+func (r *Reader) noteEnds(parts []fetched) {
+	r.heldBack = false
+	for _, part := range parts {
+		end := part.end
+		if !r.options.Uncommitted {
+			end = part.stableEnd
+			r.heldBack = r.heldBack || part.stableEnd < part.end
+		}
+		if _, seen := r.ends[part.partition]; !seen || !r.options.Snapshot {
+			r.ends[part.partition] = end
 		}
 	}
-	slices.SortFunc(all, func(a, b fetched) int { return a.partition - b.partition })
-	return all, r.check(ctx, leaders, all)
 }
 
-func (r *Reader) findLeaders(ctx context.Context) ([]string, error) {
-	now, err := r.client.describeReady(ctx, []string{r.topic})
-	if err != nil {
-		return nil, err
-	}
-	if now.has(r.topic) {
-		return now.leaders(r.topic)
-	}
-	known, err := r.client.Topics(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if slices.Contains(known, r.topic) {
-		return nil, fmt.Errorf("topic %s is being created", r.topic)
-	}
-	missing := problem.Input("%w %q", ErrNoTopic, r.topic)
-	missing.Next = problem.Unknown("topic", r.topic, known).Next
-	if missing.Next == "" {
-		missing.Next = fmt.Sprintf("Create it with `lab produce %s`.", r.topic)
-	}
-	return nil, missing
+// readAhead is a fetch that runs while the records of the one before it are handled.
+type readAhead struct {
+	reader *Reader
+	done   chan struct{}
+	parts  []fetched // nil if it failed
 }
 
-func (r *Reader) request(leaders []string, broker string, brokers int) *fetch.Request {
-	topic := fetch.RequestTopic{Topic: r.topic}
-	for partition, leader := range leaders {
-		if leader != broker {
-			continue
+// fetchAhead starts the fetch that follows parts, if they leave the reader behind.
+func (r *Reader) fetchAhead(ctx context.Context, parts []fetched, buffers map[string][]byte) {
+	next, behind := r.Fork(r.options), false
+	maps.Copy(next.ends, r.ends)
+	maps.Copy(next.buffers, buffers)
+	for _, part := range parts {
+		end := r.ends[part.partition]
+		position := max(r.positions[part.partition], min(part.reach(), end))
+		next.positions[part.partition], behind = position, behind || position < end
+	}
+	if !behind {
+		return
+	}
+	ahead := &readAhead{reader: next, done: make(chan struct{})}
+	r.ahead = ahead
+	go func() {
+		defer close(ahead.done)
+		if parts, err := next.fetchAll(ctx); err == nil {
+			ahead.parts = parts
 		}
-		wanted := fetch.RequestPartition{
-			Partition: int32(partition), FetchOffset: r.positions[partition],
-			CurrentLeaderEpoch: -1, LogStartOffset: -1, PartitionMaxBytes: fetchSize,
-		}
-		topic.Partitions = append(topic.Partitions, wanted)
-	}
-	// A broker fills its answer in the order asked, so the partition that is furthest behind goes first.
-	behind := func(p fetch.RequestPartition) int64 { return r.ends[int(p.Partition)] - p.FetchOffset }
-	slices.SortStableFunc(topic.Partitions, func(a, b fetch.RequestPartition) int { return cmp.Compare(behind(b), behind(a)) })
-	request := &fetch.Request{ReplicaID: -1, MinBytes: 1, MaxBytes: fetchSize, SessionEpoch: -1, Topics: []fetch.RequestTopic{topic}}
-	if !r.options.Uncommitted {
-		request.IsolationLevel = int8(kafkago.ReadCommitted)
-	}
-	if r.caughtUp {
-		request.MaxWaitTime = int32(min(r.options.Wait.Milliseconds(), brokerTimeoutMs)) / int32(brokers)
-	}
-	return request
+	}()
 }
 
-// check fails if any partition has to be asked again.
-func (r *Reader) check(ctx context.Context, leaders []string, parts []fetched) (again error) {
-	if len(parts) != len(leaders) {
-		return errMalformed
+// takeAhead returns what was fetched ahead, if it starts where the reader is, and the buffers that are now free.
+func (r *Reader) takeAhead() (parts []fetched, spare map[string][]byte) {
+	ahead := r.ahead
+	if r.ahead = nil; ahead == nil {
+		return nil, nil
 	}
-	for partition, part := range parts {
-		err := part.err
-		if errors.Is(err, kafkago.OffsetOutOfRange) {
-			err = r.skipDeleted(ctx, leaders[partition], partition)
-		}
-		if err != nil && (again == nil || !passing(err)) {
-			again = fmt.Errorf("partition %d of %s: %w", partition, r.topic, err)
-		}
+	<-ahead.done
+	if ahead.parts == nil || !maps.Equal(r.positions, ahead.reader.positions) {
+		return nil, ahead.reader.buffers
 	}
-	return again
-}
-
-// skipDeleted moves past records that retention has deleted. Its error calls for another fetch.
-func (r *Reader) skipDeleted(ctx context.Context, leader string, partition int) error {
-	start, err := r.client.offset(ctx, leader, r.topic, partition, earliest)
-	if err != nil {
-		return err
-	}
-	if start <= r.positions[partition] {
-		return problem.Failure("it now ends before offset %d, so records that were read from it are lost", r.positions[partition])
-	}
-	r.positions[partition] = start
-	return errors.New("its oldest records have been deleted")
+	spare, r.buffers = r.buffers, ahead.reader.buffers
+	return ahead.parts, spare
 }

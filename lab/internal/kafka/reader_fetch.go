@@ -1,0 +1,117 @@
+package kafka
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	kafkago "github.com/segmentio/kafka-go"
+	"github.com/segmentio/kafka-go/protocol/fetch"
+
+	"flinklab/lab/internal/problem"
+)
+
+// fetchSize is soft: a broker always sends the first batch whole.
+const fetchSize = 2 << 20
+
+// fetchAll asks every leader once, and returns the answers in the order of the partitions.
+func (r *Reader) fetchAll(ctx context.Context) (all []fetched, err error) {
+	leaders, err := r.findLeaders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	brokers := slices.Compact(slices.Sorted(slices.Values(leaders)))
+	for _, broker := range brokers {
+		err := r.client.with(ctx, broker, func(conn *connection) error {
+			buffer := r.buffers[broker]
+			parts, err := conn.fetch(r.request(leaders, broker, len(brokers)), &buffer)
+			all, r.buffers[broker] = append(all, parts...), buffer
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(all, func(a, b fetched) int { return a.partition - b.partition })
+	return all, r.check(ctx, leaders, all)
+}
+
+func (r *Reader) findLeaders(ctx context.Context) ([]string, error) {
+	now, err := r.client.describeReady(ctx, []string{r.topic})
+	if err != nil {
+		return nil, err
+	}
+	if now.has(r.topic) {
+		return now.leaders(r.topic)
+	}
+	known, err := r.client.Topics(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(known, r.topic) {
+		return nil, fmt.Errorf("topic %s is being created", r.topic)
+	}
+	missing := problem.Input("%w %q", ErrNoTopic, r.topic)
+	missing.Next = problem.Unknown("topic", r.topic, known).Next
+	if missing.Next == "" {
+		missing.Next = fmt.Sprintf("Create it with `lab produce %s`.", r.topic)
+	}
+	return nil, missing
+}
+
+func (r *Reader) request(leaders []string, broker string, brokers int) *fetch.Request {
+	topic := fetch.RequestTopic{Topic: r.topic}
+	for partition, leader := range leaders {
+		if leader != broker {
+			continue
+		}
+		wanted := fetch.RequestPartition{
+			Partition: int32(partition), FetchOffset: r.positions[partition],
+			CurrentLeaderEpoch: -1, LogStartOffset: -1, PartitionMaxBytes: fetchSize,
+		}
+		topic.Partitions = append(topic.Partitions, wanted)
+	}
+	// A broker fills its answer in the order asked, so the partition that is furthest behind goes first.
+	behind := func(p fetch.RequestPartition) int64 { return r.ends[int(p.Partition)] - p.FetchOffset }
+	slices.SortStableFunc(topic.Partitions, func(a, b fetch.RequestPartition) int { return cmp.Compare(behind(b), behind(a)) })
+	request := &fetch.Request{ReplicaID: -1, MinBytes: 1, MaxBytes: fetchSize, SessionEpoch: -1, Topics: []fetch.RequestTopic{topic}}
+	if !r.options.Uncommitted {
+		request.IsolationLevel = int8(kafkago.ReadCommitted)
+	}
+	if r.caughtUp {
+		request.MaxWaitTime = int32(min(r.options.Wait.Milliseconds(), brokerTimeoutMs)) / int32(brokers)
+	}
+	return request
+}
+
+// check fails if any partition has to be asked again.
+func (r *Reader) check(ctx context.Context, leaders []string, parts []fetched) (again error) {
+	if len(parts) != len(leaders) {
+		return errMalformed
+	}
+	for partition, part := range parts {
+		err := part.err
+		if errors.Is(err, kafkago.OffsetOutOfRange) {
+			err = r.skipDeleted(ctx, leaders[partition], partition)
+		}
+		if err != nil && (again == nil || !passing(err)) {
+			again = fmt.Errorf("partition %d of %s: %w", partition, r.topic, err)
+		}
+	}
+	return again
+}
+
+// skipDeleted moves past records that retention has deleted. Its error calls for another fetch.
+func (r *Reader) skipDeleted(ctx context.Context, leader string, partition int) error {
+	start, err := r.client.offset(ctx, leader, r.topic, partition, earliest)
+	if err != nil {
+		return err
+	}
+	if start <= r.positions[partition] {
+		return problem.Failure("it now ends before offset %d, so records that were read from it are lost", r.positions[partition])
+	}
+	r.positions[partition] = start
+	return errors.New("its oldest records have been deleted")
+}
