@@ -50,7 +50,7 @@ func checkRefusedFromTheHost(s *sandbox, lab *stack.Lab) {
 		"an unknown user":  {Mechanism: "PLAIN", User: "nobody", Password: "wrong"},
 	}
 	if security.Kerberos() {
-		kdc := regexp.MustCompile(`kdc = (\S+)`).FindStringSubmatch(s.Lab("connect", "krb5"))[1]
+		kdc := regexp.MustCompile(`\skdc = (\S+:\d+)`).FindStringSubmatch(s.Lab("connect", "krb5"))[1]
 		for what, user := range map[string]string{"a wrong key": security.User, "an unknown principal": "nobody"} {
 			keytab, err := credentials.Keytab(user, security.Realm, "wrong")
 			s.Check(err)
