@@ -1,0 +1,114 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// An engine takes a while to fill, so one serves for all that must not be done to the shared one.
+func TestFullOfflineMachine(t *testing.T) {
+	trainer := newSandbox(t)
+	bundle := filepath.Join(trainer.Dir, "class.bundle")
+	trainer.Lab("bundle", "save", "kerberos", "datastream-job", "-o", bundle)
+
+	i := newIsland(t)
+	i.Fails(3, []string{"lab bundle load"}, "lab", "up", "kerberos")
+	refusesDamage(i, bundle)
+	survivesAFullDisk(i, bundle)
+	i.Run("lab", "bundle", "load", bundle)
+
+	if got := i.Try("lab", "up", "kerberos"); got.Code != 0 || strings.Contains(got.Stderr, "Prepare") {
+		t.Fatalf("the bundle should hold the start-up archives too: %+v", got)
+	}
+	i.Fails(3, []string{"default-address-pools"}, "lab", "up", "plaintext")
+	survivesAnEngineRestart(i)
+	buildsAnEditedJob(i)
+	followsContexts(i)
+	explainsUnfitHosts(i)
+	prunesAllButWhatIsInUse(i)
+}
+
+func refusesDamage(i *island, bundle string) {
+	i.Run("cp", bundle, "damaged.bundle")
+	i.Run("dd", "if=/dev/zero", "of=damaged.bundle", "bs=64", "count=1", "seek=1000000", "conv=notrunc")
+	i.Fails(2, []string{"damaged"}, "lab", "bundle", "load", "damaged.bundle")
+	entries, _ := filepath.Glob(filepath.Join(i.root, "cache", "*", "entries", "*"))
+	if images := i.Run("docker", "images", "--quiet"); images != "" || len(entries) > 0 {
+		i.t.Fatalf("a refused bundle left %s %v", images, entries)
+	}
+}
+
+func survivesAFullDisk(i *island, bundle string) {
+	small := filepath.Join(i.root, "small")
+	i.Check(os.Mkdir(small, 0o700))
+	i.Run("mount", "-t", "tmpfs", "-o", "size=20m", "tmpfs", small)
+	i.Fails(3, []string{"disk is full", "LAB_CACHE"}, "LAB_CACHE="+small, "lab", "bundle", "load", bundle)
+	i.Fails(3, []string{"✗ cache"}, "LAB_CACHE="+small, "lab", "doctor")
+	i.Run("mount", "-o", "remount,size=2g", small)
+	i.Run("LAB_CACHE="+small, "lab", "bundle", "load", bundle)
+	i.Run("umount", small)
+}
+
+func survivesAnEngineRestart(i *island) {
+	i.Run("lab", "produce", "kept", i.Write("kept.txt", "before the restart\n"), "--name", "kerberos")
+	i.stopEngine()
+	i.Fails(3, []string{"no Docker engine answers", "Start it"}, "lab", "status", "--name", "kerberos")
+	i.startEngine()
+	i.Run("lab", "up", "kerberos")
+	if records := i.Run("lab", "consume", "kept", "--name", "kerberos"); records != "before the restart\n" {
+		i.t.Errorf("after the restart the topic holds %q", records)
+	}
+}
+
+func buildsAnEditedJob(i *island) {
+	i.Run("cp", "-R", filepath.Join(os.Getenv("REPO"), "scenarios", "datastream-job"), "edited")
+	poms, _ := filepath.Glob(filepath.Join(i.Dir, "edited", "*", "pom.xml"))
+	if len(poms) != 1 {
+		i.t.Fatalf("projects: %v", poms)
+	}
+	added := filepath.Join("edited", filepath.Base(filepath.Dir(poms[0])), "src", "main", "java", "Added.java")
+	i.Write(added, "class Added { int broken }")
+	i.Fails(1, []string{"src/main/java/Added.java:[1,", "';' expected"}, "lab", "pull", "edited")
+	i.Write(added, "class Added {}")
+	i.Run("lab", "run", "edited", "--name", "kerberos")
+}
+
+func followsContexts(i *island) {
+	// With DOCKER_HOST unset, a lab that ignored the context would reach the shared engine, and not find its containers.
+	through := []string{"DOCKER_HOST=", "DOCKER_CONFIG=" + filepath.Join(i.root, "cli")}
+	i.Run(append(through, "docker", "context", "create", "island", "--docker", "host="+i.socket())...)
+	i.Run(append(through, "docker", "context", "use", "island")...)
+	i.Run(append(through, "lab", "down", "--name", "kerberos")...)
+	if left := i.Run("docker", "ps", "--all", "--quiet"); left != "" {
+		i.t.Fatalf("down left %s", left)
+	}
+	i.Run(append(through, "lab", "up", "kerberos")...)
+}
+
+func explainsUnfitHosts(i *island) {
+	i.Fails(3, []string{"on another machine", "unset DOCKER_HOST"}, "DOCKER_HOST=ssh://me@engine.invalid", "lab", "up", "kerberos")
+	i.Fails(3, []string{"no permission", "usermod"}, "setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups", "lab", "ls")
+	program := strings.TrimSpace(i.Run("sh", "-c", "command -v lab"))
+	i.Fails(3, []string{"Docker is not installed"}, "DOCKER_HOST=unix://"+i.root+"/absent.sock", "PATH="+i.Dir, program, "up", "kerberos")
+
+	old := i.Write("old/cli-plugins/docker-compose", "#!/bin/sh\n[ $1 = version ] && echo 2.3.3\n")
+	i.Check(os.Chmod(old, 0o755))
+	i.Fails(3, []string{"2.3.3", "too old", "2.20 or later"}, "DOCKER_CONFIG="+filepath.Join(i.Dir, "old"), "lab", "up", "plaintext")
+}
+
+func prunesAllButWhatIsInUse(i *island) {
+	removed := i.Run("lab", "prune", "--images", "--cache")
+	if !strings.Contains(removed, "image localhost/lab/jdk") || strings.Contains(removed, "image localhost/lab/kafka") {
+		i.t.Errorf("prune:\n%s", removed)
+	}
+	i.Run("lab", "consume", "kept", "--name", "kerberos")
+	i.Run("lab", "down", "--all", "--purge")
+	i.Run("lab", "prune", "--images")
+	if left := i.Run("docker", "images", "--quiet"); left != "" {
+		i.t.Errorf("images left: %s", left)
+	}
+}
