@@ -81,7 +81,7 @@ func (i *island) startEngine() {
 	// The one small pool has room for the two networks of one lab.
 	config := i.Write("daemon.json", fmt.Sprintf(`{
 		"hosts": [%q], "data-root": "%[2]s/data", "exec-root": "%[2]s/run", "pidfile": "%[2]s/pid",
-		"bip": "172.30.0.1/24", "default-address-pools": [{"base": "172.31.0.0/23", "size": 24}]
+		"bridge": "none", "log-level": "error", "default-address-pools": [{"base": "172.31.0.0/23", "size": 24}]
 	}`, i.socket(), i.root))
 	name := filepath.Base(i.root)
 	i.engine = exec.Command("nsenter", append(i.enter, "dockerd", "--config-file", config,

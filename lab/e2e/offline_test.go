@@ -20,13 +20,13 @@ func TestFullOfflineMachine(t *testing.T) {
 	refusesDamage(i, bundle)
 	survivesAFullDisk(i, bundle)
 	i.Run("lab", "bundle", "load", bundle)
+	buildsAnEditedJob(i)
 
 	if got := i.Try("lab", "up", "kerberos"); got.Code != 0 || strings.Contains(got.Stderr, "Prepare") {
 		t.Fatalf("the bundle should hold the start-up archives too: %+v", got)
 	}
 	i.Fails(3, []string{"default-address-pools"}, "lab", "up", "plaintext")
 	survivesAnEngineRestart(i)
-	buildsAnEditedJob(i)
 	followsContexts(i)
 	explainsUnfitHosts(i)
 	prunesAllButWhatIsInUse(i)
@@ -66,15 +66,11 @@ func survivesAnEngineRestart(i *island) {
 
 func buildsAnEditedJob(i *island) {
 	i.Run("cp", "-R", filepath.Join(os.Getenv("REPO"), "scenarios", "datastream-job"), "edited")
-	poms, _ := filepath.Glob(filepath.Join(i.Dir, "edited", "*", "pom.xml"))
-	if len(poms) != 1 {
-		i.t.Fatalf("projects: %v", poms)
-	}
-	added := filepath.Join("edited", filepath.Base(filepath.Dir(poms[0])), "src", "main", "java", "Added.java")
+	const added = "edited/job/src/main/java/Added.java"
 	i.Write(added, "class Added { int broken }")
 	i.Fails(1, []string{"src/main/java/Added.java:[1,", "';' expected"}, "lab", "pull", "edited")
 	i.Write(added, "class Added {}")
-	i.Run("lab", "run", "edited", "--name", "kerberos")
+	i.Run("lab", "run", "edited")
 }
 
 func followsContexts(i *island) {

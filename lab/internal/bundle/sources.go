@@ -8,6 +8,7 @@ import (
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/versions"
+	"flinklab/lab/internal/workshop"
 )
 
 func allShipped(options spec.Options) ([]shipped, error) {
@@ -24,6 +25,9 @@ func allShipped(options spec.Options) ([]shipped, error) {
 	}
 	for _, scenario := range scenarios {
 		add(scenario.ID, ofScenario)
+	}
+	for _, name := range workshop.ShippedNames() {
+		add(name, ofWorkshop)
 	}
 	return all, nil
 }
@@ -58,6 +62,10 @@ func ofFile(file spec.Found, options spec.Options) ([]Need, error) {
 	switch file.Kind {
 	case spec.KindScenario:
 		return ofScenario(file.Path, options)
+	case spec.KindWorkshop:
+		return ofWorkshop(file.Path, options)
+	case spec.KindRepro:
+		return nil, nil // only shipped errors can be run, and those go by name
 	}
 	return ofLab(file.Path, options)
 }
@@ -74,6 +82,27 @@ func ofScenario(nameOrPath string, options spec.Options) ([]Need, error) {
 	}
 	need, err := ofSteps(scenario.Lab, scenario.Steps)
 	return []Need{need}, err
+}
+
+// ofWorkshop gives each of a workshop's labs all of its steps, since a reset may replay any in any.
+func ofWorkshop(nameOrPath string, _ spec.Options) ([]Need, error) {
+	w, err := workshop.Load(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	var steps []spec.Step
+	for _, lesson := range w.Lessons {
+		steps = append(steps, lesson.Steps()...)
+	}
+	var needs []Need
+	for _, lab := range w.Labs() {
+		need, err := ofSteps(lab, steps)
+		if err != nil {
+			return nil, err
+		}
+		needs = append(needs, need)
+	}
+	return needs, nil
 }
 
 func ofSteps(lab spec.Lab, steps []spec.Step) (Need, error) {
