@@ -83,11 +83,11 @@ func (a *app) recordSource(ctx context.Context, file []string, layout records.La
 		return nil, problem.Input("%s is a folder", name).Try("Name a file with one record a line.")
 	}
 	source := records.File(name, func() (io.ReadCloser, error) { return os.Open(name) }, layout)
-	if info.Mode().IsRegular() && layout != (records.Layout{}) {
+	if info.Mode().IsRegular() {
 		// A mistake in the last line must not leave all the others in the topic.
 		for _, err := range source {
-			if err != nil || ctx.Err() != nil {
-				return nil, cmp.Or(err, ctx.Err())
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 // digests and a few samples, and reads the expected records again for a diff.
 type Comparison struct {
 	expected Source
+	format   string
 	digests  *digester
 	// shapes holds each set of parts that some expected record gives, the fullest first.
 	shapes  []parts
@@ -48,7 +49,7 @@ func Expect(ctx context.Context, expected Source, rules Rules) (*Comparison, err
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{expected: expected, digests: digests, tallies: map[digest]tally{}}
+	c := &Comparison{expected: expected, format: rules.Format, digests: digests, tallies: map[digest]tally{}}
 	if rules.Ordered {
 		c.order = &order{next: map[int]int{}}
 	}

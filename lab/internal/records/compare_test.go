@@ -72,6 +72,15 @@ func TestDiff(t *testing.T) {
 + unexpected  ` + long[:240] + `... [301 bytes]  (partition 0, offset 0)
               value: expected ...中中中中中中中a", got ...中中中中中中中b"`,
 		},
+		"a slip in the expected JSON": {
+			rules: Rules{Format: JSON}, expected: []string{`{"a":1,}`},
+			want: "expected 1 record, got 0: 1 missing\n- missing     {\"a\":1,}  (not valid JSON)",
+		},
+		"texts that look the same": {
+			expected: []string{"cafe\u0301"}, arrived: []string{"caf\u00e9"},
+			want: "expected 1 record, got 1: 1 missing, 1 unexpected\n- missing     cafe\u0301\n+ unexpected  caf\u00e9  (partition 0, offset 0)\n" +
+				`              value: expected "cafe\u0301", got "caf\u00e9"`,
+		},
 		"order": {
 			rules: Rules{Ordered: true}, expected: []string{"a", "b", "c"}, arrived: []string{"a", "c", "b"},
 			want: `expected 3 records, got 3: out of order

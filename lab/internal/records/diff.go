@@ -88,9 +88,9 @@ func (c *Comparison) showMissing(diff *Diff, missing, unexpected []*sample) (pai
 	for _, s := range missing {
 		t := c.tallies[s.digest]
 		left -= int(t.wanted - t.got)
-		diff.add("-", "missing", show(&s.Record, s.given), lineOf(&s.Record), times(int(t.wanted-t.got)))
+		diff.add("-", "missing", show(&s.Record, s.given), lineOf(&s.Record), times(int(t.wanted-t.got)), c.malformed(s.Value))
 		if near, found := pairs[s]; found {
-			diff.add("+", "unexpected", show(&near.Record, s.given), placeOf(&near.Record), times(near.times))
+			diff.add("+", "unexpected", show(&near.Record, s.given), placeOf(&near.Record), times(near.times), c.malformed(near.Value))
 			for _, difference := range near.differences {
 				diff.add(" ", "", difference)
 			}
@@ -112,6 +112,14 @@ func (c *Comparison) showSurplus(diff *Diff, kind string, surplus []*sample, lef
 		left -= s.times
 	}
 	diff.addRest("+", kind, left)
+}
+
+// malformed explains why a value was compared as text, if it should not have been.
+func (c *Comparison) malformed(value []byte) string {
+	if _, valid := c.digests.values.normalize(nil, value); valid || value == nil || c.format == Text {
+		return ""
+	}
+	return "not valid " + strings.ToUpper(c.format)
 }
 
 // shownParts returns all that any expected record gives.

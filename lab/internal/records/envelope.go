@@ -122,7 +122,7 @@ func parseTimestamp(value []byte) (time.Time, error) {
 
 // parseTime reads RFC 3339, or the same without a zone as UTC, and returns a layout that writes the like.
 func parseTime(text string) (instant time.Time, layout string, ok bool) {
-	for _, zone := range []string{"Z07:00", ""} {
+	for _, zone := range []string{"Z07:00", "Z0700", ""} {
 		for _, between := range []string{"T", " "} {
 			layout = time.DateOnly + between + time.TimeOnly
 			if instant, err := time.Parse(layout+zone, text); err == nil {
@@ -137,7 +137,11 @@ func parseTime(text string) (instant time.Time, layout string, ok bool) {
 }
 
 func parseCount(value []byte, limit int64) (int64, error) {
-	count, err := strconv.ParseInt(string(value), 10, 64)
+	digits := bytes.Trim(value, `"`)
+	if json.Valid(digits) && '0' <= digits[0] && digits[0] <= '9' {
+		digits = normalNumber(nil, bytes.TrimSpace(digits)) // tools write 1.0 and 1.7e12
+	}
+	count, err := strconv.ParseInt(string(digits), 10, 64)
 	if err != nil || count < 0 || count > limit {
 		return 0, fmt.Errorf("%s is not a whole number from 0 to %d", clip(string(value)), limit)
 	}

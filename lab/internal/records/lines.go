@@ -3,6 +3,7 @@ package records
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,13 +27,15 @@ func Read(name string, r io.Reader, layout Layout) Source {
 	return func(yield func(Record, error) bool) {
 		lines := bufio.NewScanner(decoded(r))
 		lines.Buffer(make([]byte, 64<<10), MaxSize+len("\r\n"))
+		check := &lineCheck{format: FormatOf(name)}
+		lines.Split(check.split)
 		number := int32(1)
 		for ; lines.Scan(); number++ {
 			if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 				continue
 			}
 			record := Record{Partition: AnyPartition, line: number}
-			if err := layout.parse(lines.Bytes(), &record); err != nil {
+			if err := cmp.Or(check.whole(lines.Bytes(), layout), layout.parse(lines.Bytes(), &record)); err != nil {
 				yield(Record{}, fmt.Errorf("%s:%d: %w", name, number, err))
 				return
 			}

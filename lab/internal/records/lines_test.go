@@ -2,8 +2,10 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"reflect"
 	"slices"
@@ -75,11 +77,12 @@ func TestReadTakesLongLinesAndRefusesEndlessOnes(t *testing.T) {
 
 func TestEnvelopeIsRead(t *testing.T) {
 	for line, want := range map[string]string{
-		`{"value": {"id": 9007199254740993, "a": 1.50}, "key": 7}`:          `{"key":"7","value":{"id":9007199254740993,"a":1.50},"headers":{},"offset":0}`,
-		`{"key": "", "value": null, "partition": 2, "timestamp": 0}`:        `{"key":"","value":null,"headers":{},"timestamp":0,"partition":2,"offset":0}`,
-		`{"value": "a\nb", "headers": {"h": "1", "h": null}}`:               `{"key":null,"value":"a\nb","headers":{"h":"1","h":null},"offset":0}`,
-		`{"valueBase64": "/w==", "timestamp": "1970-01-01T08:00:01+08:00"}`: `{"key":null,"valueBase64":"/w==","headers":{},"timestamp":1000,"offset":0}`,
-		`{"value": "{ }", "timestamp": "1970-01-01 00:00:01.5"}`:            `{"key":null,"value":"{ }","headers":{},"timestamp":1500,"offset":0}`,
+		`{"value": {"id": 9007199254740993, "a": 1.50}, "key": 7}`:                   `{"key":"7","value":{"id":9007199254740993,"a":1.50},"headers":{},"offset":0}`,
+		`{"key": "", "value": null, "partition": 2, "timestamp": 0}`:                 `{"key":"","value":null,"headers":{},"timestamp":0,"partition":2,"offset":0}`,
+		`{"partition": "1", "offset": 2.0, "timestamp": "1970-01-01T01:00:00+0100"}`: `{"key":null,"value":null,"headers":{},"timestamp":0,"partition":1,"offset":2}`,
+		`{"value": "a\nb", "headers": {"h": "1", "h": null}}`:                        `{"key":null,"value":"a\nb","headers":{"h":"1","h":null},"offset":0}`,
+		`{"valueBase64": "/w==", "timestamp": "1970-01-01T08:00:01+08:00"}`:          `{"key":null,"valueBase64":"/w==","headers":{},"timestamp":1000,"offset":0}`,
+		`{"value": "{ }", "timestamp": "1970-01-01 00:00:01.5"}`:                     `{"key":null,"value":"{ }","headers":{},"timestamp":1500,"offset":0}`,
 	} {
 		layout := Layout{Envelope: true}
 		all, err := collect(Inline([]string{line}, layout))
@@ -110,6 +113,23 @@ func TestBadLinesAreNamed(t *testing.T) {
 		}
 		if p := problem.Of(err); !strings.HasPrefix(p.Error(), "f:2: ") || !strings.Contains(p.Error()+p.Next, want) || p.Kind != problem.BadInput {
 			t.Errorf("%s: got %v. %s", line, p, p.Next)
+		}
+	}
+}
+
+func TestFilesThatAreNotOneRecordALineAreRefused(t *testing.T) {
+	for _, c := range []struct{ name, saved, want string }{
+		{"f.txt", "a\rb\r", "f.txt:1: the lines end with CR alone"},
+		{"f.json", "\n[\n  {}\n]", "f.json:2: this JSON is spread over several lines"},
+		{"f.JSONL", "{\r\n}", "f.JSONL:1: this JSON is spread over several lines"},
+		{"f.csv", "1,a\n2,\"b\nc\"", "f.csv:2: a quoted column does not end on this line"},
+		{"f.txt", "a\rb\n{\n\"c\r", ""},
+		{"f.jsonl", "{}\n{\nbroken on purpose", ""},
+		{"f.csv", `5" disk,"a""b"`, ""},
+	} {
+		_, err := collect(Read(c.name, strings.NewReader(c.saved), Layout{}))
+		if got := fmt.Sprint(cmp.Or[any](err, "")); got != c.want {
+			t.Errorf("%q: got %q", c.saved, got)
 		}
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -129,7 +132,12 @@ func describe(name, want, got string) string {
 		from = runeStart(want, from)
 		want, got = "..."+want[from:], "..."+got[from:]
 	}
-	return visible(fmt.Sprintf("%s: expected %s, got %s", cmp.Or(name, "value"), excerpt(want), excerpt(got)))
+	want, got = excerpt(want), excerpt(got)
+	if want != got && norm.NFC.String(want) == norm.NFC.String(got) {
+		// They look the same: one has é, and the other e with an accent.
+		want, got = inASCII(want), inASCII(got)
+	}
+	return visible(fmt.Sprintf("%s: expected %s, got %s", cmp.Or(name, "value"), want, got))
 }
 
 func excerpt(text string) string {
@@ -154,4 +162,9 @@ func commonPrefix(a, b string) (length int) {
 		length++
 	}
 	return length
+}
+
+func inASCII(text string) string {
+	quoted := strconv.QuoteToASCII(text)
+	return strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`)
 }
