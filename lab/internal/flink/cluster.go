@@ -19,13 +19,14 @@ func NewCluster(url string) *Cluster {
 	return &Cluster{newREST("the jobmanager", url)}
 }
 
-// Slots returns how many slots the registered taskmanagers have, free or not.
-func (c *Cluster) Slots(ctx context.Context) (total int, err error) {
+// Taskmanagers returns how many taskmanagers have registered and offered their slots.
+func (c *Cluster) Taskmanagers(ctx context.Context) (int, error) {
 	var overview struct {
-		Slots int `json:"slots-total"`
+		Taskmanagers int `json:"taskmanagers"`
+		Slots        int `json:"slots-total"`
 	}
-	err = c.api.get(ctx, "/overview", &overview)
-	return overview.Slots, err
+	err := c.api.get(ctx, "/overview", &overview)
+	return min(overview.Taskmanagers, overview.Slots), err
 }
 
 // The states of a job that callers tell apart.
@@ -42,6 +43,8 @@ type Job struct {
 	ID    string `json:"jid"`
 	Name  string `json:"name"`
 	State string `json:"state"`
+	// Started is in milliseconds since the epoch.
+	Started int64 `json:"start-time"`
 	// Modified changes whenever State does, even if State has since changed back.
 	Modified int64 `json:"last-modification"`
 	Tasks    struct {

@@ -100,7 +100,7 @@ func TestFailedStatementGivesItsRootCause(t *testing.T) {
 func TestSilentServerIsTheEnvironmentsFault(t *testing.T) {
 	server := httptest.NewServer(nil)
 	server.Close()
-	if _, err := NewCluster(server.URL).Slots(t.Context()); problem.Of(err).Kind != problem.Environment {
+	if _, err := NewCluster(server.URL).Taskmanagers(t.Context()); problem.Of(err).Kind != problem.Environment {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,0 +1,18 @@
+package runner
+
+import (
+	"context"
+
+	"flinklab/lab/internal/spec"
+)
+
+func (r *Attached) acl(ctx context.Context, step *spec.ACLChange) error {
+	if err := r.beforeFault(ctx); err != nil {
+		return err
+	}
+	defer r.excuseJobs()
+	if err := r.lab.Revoke(ctx, step.Revoke...); err != nil {
+		return err
+	}
+	return r.lab.Grant(ctx, step.Grant...)
+}

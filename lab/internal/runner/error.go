@@ -1,0 +1,133 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/wait"
+)
+
+// expectError cancels the jobs that it starts itself, whatever comes of them.
+func (r *Attached) expectError(ctx context.Context, step *spec.Error) (err error) {
+	var submission stack.Submission
+	if step.Submit != nil {
+		if submission, err = r.prepare(ctx, step.Submit); err != nil {
+			return err
+		}
+	}
+	earlier := len(r.jobs)
+	defer func() { err = cmp.Or(err, r.cancelFrom(ctx, earlier)) }()
+	provoke := func(ctx context.Context) error {
+		switch {
+		case step.SQL != nil:
+			return r.fromSavepoint(ctx, step.SQL, func(s spec.Statement) error { return r.execute(ctx, s, flink.Output{}) })
+		case step.Submit != nil:
+			return r.lab.Submit(ctx, submission)
+		}
+		return nil
+	}
+	late := problem.Failure("no error with %s came within %s", quoted(step.Contains), step.Within)
+	limited, cancel := context.WithTimeoutCause(ctx, step.Within, late)
+	defer cancel()
+	if step.Service != "" {
+		err = r.expectLogged(limited, step, provoke)
+	} else {
+		err = r.expectThrown(limited, step, provoke)
+	}
+	if err != nil && limited.Err() != nil {
+		return context.Cause(limited)
+	}
+	return err
+}
+
+func (r *Attached) expectThrown(ctx context.Context, step *spec.Error, provoke func(context.Context) error) error {
+	earlier := len(r.jobs)
+	thrown := provoke(ctx)
+	switch {
+	case thrown != nil && (ctx.Err() != nil || problem.Of(thrown).Kind != problem.Failed):
+		return thrown
+	case thrown != nil:
+		return r.sight(step, thrown)
+	case step.SQL == nil && step.Submit == nil:
+		return r.expectJobFailure(ctx, step, r.jobs)
+	case len(r.jobs) > earlier:
+		return r.expectJobFailure(ctx, step, r.jobs[earlier:])
+	}
+	return problem.Failure("expected an error with %s, but it succeeded", quoted(step.Contains))
+}
+
+// sight records an error if it is the expected one.
+func (r *Attached) sight(step *spec.Error, thrown error) error {
+	p := problem.Of(thrown)
+	if missing := absent(step.Contains, p.Error()+"\n"+p.Log+"\n"+p.Next); len(missing) > 0 {
+		return fmt.Errorf("the error does not contain %s: %w", quoted(missing), thrown)
+	}
+	seen := &Sighting{Service: spec.SQLClient, Source: "statement", Message: cmp.Or(flink.RootCause(p.Log), p.Error()), Log: p.Log}
+	if failure, ok := errors.AsType[*flink.Failure](thrown); ok {
+		seen.Service, seen.Source = cmp.Or(failure.Host, spec.Jobmanager), "job"
+	} else if step.Submit != nil {
+		seen.Source = "submit"
+	}
+	r.step.Seen = seen
+	return nil
+}
+
+// expectJobFailure gives up early once none of the jobs is left to fail in the expected way.
+func (r *Attached) expectJobFailure(ctx context.Context, step *spec.Error, jobs []*job) error {
+	return wait.For(ctx, "a job to fail", step.Within, func(ctx context.Context) error {
+		outcome := wait.Stop(problem.Failure("expected a job to fail with %s, but none is running", quoted(step.Contains)))
+		hope := false
+		for _, j := range jobs {
+			state, found, err := r.cluster.Job(ctx, j.id)
+			if err != nil || !found {
+				hope = true
+				continue
+			}
+			failures, _ := r.cluster.Failures(ctx, state)
+			for _, failure := range failures {
+				if r.sight(step, failure.Problem()) == nil {
+					j.expected = true
+					return nil
+				}
+			}
+			if fatal := j.fatal(state, failures, len(r.broken) > 0); fatal != nil {
+				outcome = wait.Stop(r.sight(step, fatal.Problem()))
+			} else if state.State != flink.Finished && state.State != flink.Canceled {
+				hope = true
+			}
+		}
+		if hope {
+			return fmt.Errorf("none has failed with %s", quoted(step.Contains))
+		}
+		return outcome
+	})
+}
+
+// foreseen returns the error step, if any, that accounts for a failure with this
+// log. What is already under way may well fail before the step that expects it.
+func (r *Attached) foreseen(log string) *spec.Error {
+	expected := slices.Clone(r.met)
+	for _, step := range r.ahead {
+		if e := step.Error; e != nil && e.SQL == nil && e.Submit == nil {
+			expected = append(expected, e)
+		}
+	}
+	for _, e := range expected {
+		if len(absent(e.Contains, log)) == 0 {
+			return e
+		}
+	}
+	return nil
+}
+
+func absent(texts []string, from string) []string {
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.Contains(from, text) })
+}

@@ -1,0 +1,115 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/versions"
+)
+
+// Matrix says under which settings scenarios are to run. Its zero value is each one's own.
+type Matrix struct {
+	Flink, Kafka []string
+	Preset       string
+	// Allow lists further folders that the scenarios may read.
+	Allow []string
+	// Shared says that they are to run in a lab that is up.
+	Shared bool
+}
+
+// Case is one scenario on one pair of versions.
+type Case struct {
+	// Scenario is nil if the versions cannot work together.
+	Scenario *spec.Scenario
+	// Result is what to report if the case does not run.
+	Result Result
+}
+
+// Load reads and checks every case of the scenarios that the arguments name,
+// and reports the problems of all of them at once.
+func (m Matrix) Load(arguments []string) (cases []Case, err error) {
+	pairs, err := m.pairs()
+	if err != nil {
+		return nil, err
+	}
+	var problems []error
+	for _, argument := range arguments {
+		found, err := spec.FindScenarios(argument)
+		problems = append(problems, err)
+		for _, name := range found {
+			loaded, err := m.load(name, pairs)
+			cases, problems = append(cases, loaded...), append(problems, err)
+		}
+	}
+	return cases, errors.Join(problems...)
+}
+
+func (m Matrix) pairs() (pairs []spec.Overrides, err error) {
+	flinks, badFlink := exact(m.Flink, func(v string) (string, error) { r, err := versions.FindFlink(v); return r.Version, err })
+	kafkas, badKafka := exact(m.Kafka, func(v string) (string, error) { r, err := versions.FindKafka(v); return r.Version, err })
+	for _, flink := range flinks {
+		for _, kafka := range kafkas {
+			pairs = append(pairs, spec.Overrides{Preset: m.Preset, Flink: flink, Kafka: kafka})
+		}
+	}
+	return pairs, errors.Join(badFlink, badKafka)
+}
+
+// exact returns each release that is named, once. For none it returns "", the scenario's own.
+func exact(names []string, find func(string) (string, error)) (releases []string, err error) {
+	for _, name := range names {
+		if name = strings.TrimSpace(name); name == "" {
+			continue
+		}
+		release, err := find(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(releases, release) {
+			releases = append(releases, release)
+		}
+	}
+	if len(releases) == 0 {
+		return []string{""}, nil
+	}
+	return releases, nil
+}
+
+// load blames the versions for a failure only if the scenario loads on others.
+func (m Matrix) load(name string, pairs []spec.Overrides) ([]Case, error) {
+	cases, errs := make([]Case, len(pairs)), make([]error, len(pairs))
+	var sound *spec.Scenario
+	for i, pair := range pairs {
+		if cases[i].Scenario, errs[i] = spec.LoadScenario(name, spec.Options{Overrides: pair, Allow: m.Allow}); errs[i] == nil {
+			sound, cases[i].Result = cases[i].Scenario, NewResult(cases[i].Scenario)
+		}
+	}
+	if sound == nil {
+		return nil, errs[0]
+	}
+	for i, err := range errs {
+		if err != nil {
+			cases[i].Result = impossible(sound, pairs[i], err)
+		}
+	}
+	if m.Shared {
+		return cases, CheckShared(sound)
+	}
+	return cases, nil
+}
+
+func impossible(scenario *spec.Scenario, pair spec.Overrides, why error) Result {
+	result := NewResult(scenario)
+	result.Lab = Lab{Flink: cmp.Or(pair.Flink, result.Lab.Flink), Kafka: cmp.Or(pair.Kafka, result.Lab.Kafka)}
+	reason, next, _ := strings.Cut(why.Error(), "\n")
+	if place, rest, found := strings.Cut(reason, ": "); found && strings.HasPrefix(place, scenario.Path) {
+		reason = rest
+	}
+	result.Status = Impossible
+	result.Failure = &Failure{Kind: problem.BadInput, Message: reason, Next: cmp.Or(problem.Of(why).Next, strings.TrimSpace(next))}
+	return result
+}

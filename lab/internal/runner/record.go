@@ -1,0 +1,91 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/spec"
+)
+
+// slowPhase is how long a part of a step takes before it is shown by itself.
+const slowPhase = 8 * time.Second
+
+func skipped(steps []spec.Step) []StepResult {
+	results := make([]StepResult, len(steps))
+	for i, step := range steps {
+		results[i] = StepResult{Verb: step.Verb(), Title: cmp.Or(step.Name, title(step)), Note: step.Note, At: step.At, Status: Skipped}
+	}
+	return results
+}
+
+func finalCheck() StepResult {
+	return StepResult{Verb: "end", Title: "Nothing else arrived, and nothing failed", Status: Skipped}
+}
+
+// record does a step's work as one phase, and writes its masked outcome to result.
+func record(ctx context.Context, result *StepResult, mask func(string) string, work func(context.Context) error) error {
+	result.Start, result.Title, result.Note = time.Now(), mask(result.Title), mask(result.Note)
+	err := progress.Phase(ctx, result.Title, func() error { return work(slowPhasesOnly(ctx)) })
+	result.Duration, result.Status, result.Output = time.Since(result.Start), Passed, mask(result.Output)
+	for i, statement := range result.SQL {
+		result.SQL[i] = mask(statement)
+	}
+	if seen := result.Seen; seen != nil {
+		seen.Message, seen.Log = mask(seen.Message), mask(seen.Log)
+	}
+	if err == nil {
+		return nil
+	}
+	result.Status, result.Failure = Failed, describeFailure(err, mask)
+	if ctx.Err() != nil {
+		result.Failure.Message = "interrupted"
+		return context.Cause(ctx)
+	}
+	return result.Failure.Err()
+}
+
+func describeFailure(err error, mask func(string) string) *Failure {
+	p := problem.Of(err)
+	failure := &Failure{Kind: p.Kind, Message: mask(p.Error()), Log: mask(p.Log), Next: mask(p.Next)}
+	if m, ok := errors.AsType[*mismatch](err); ok {
+		failure.Diff = mask(m.diff.String())
+	}
+	return failure
+}
+
+// slowPhasesOnly keeps a step to one line, but lets notices through, and the
+// likes of a first download.
+func slowPhasesOnly(ctx context.Context) context.Context {
+	type phase struct {
+		title string
+		start time.Time
+	}
+	var turn sync.Mutex
+	hidden := map[phase]bool{}
+	return progress.With(ctx, func(event progress.Event) {
+		turn.Lock()
+		defer turn.Unlock()
+		key := phase{event.Title, event.Start}
+		switch {
+		case event.Kind == progress.Began:
+			hidden[key] = true
+			time.AfterFunc(slowPhase, func() {
+				turn.Lock()
+				defer turn.Unlock()
+				if hidden[key] {
+					delete(hidden, key)
+					progress.Emit(ctx, event)
+				}
+			})
+		case event.Kind == progress.Ended && hidden[key]:
+			delete(hidden, key)
+		default:
+			progress.Emit(ctx, event)
+		}
+	})
+}

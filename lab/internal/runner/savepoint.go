@@ -1,0 +1,47 @@
+package runner
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
+)
+
+// savepointDir is a folder that every Flink container sees.
+const savepointDir = "file:///data/savepoints"
+
+func (r *Attached) savepoint(ctx context.Context, step *spec.Savepoint) error {
+	live, err := r.liveJobs(ctx)
+	if err != nil {
+		return err
+	}
+	if len(live) == 0 {
+		return r.noJob(ctx)
+	}
+	last := slices.MaxFunc(live, func(a, b flink.Job) int { return int(a.Started - b.Started) })
+	take := r.cluster.Savepoint
+	if step.Stop {
+		take = r.cluster.Stop
+	}
+	var location string
+	err = r.whenWorking(ctx, last.ID, "a savepoint", spec.DefaultWithin, func(ctx context.Context) (err error) {
+		location, err = take(ctx, last.ID, savepointDir)
+		return err
+	})
+	if err == nil && location == "" {
+		return r.noJob(ctx)
+	}
+	r.savepoints[step.Name], r.step.Output = location, location
+	return err
+}
+
+func (r *Attached) savepointLocation(name string) (string, error) {
+	location := r.savepoints[name]
+	if location == "" && name != "" {
+		return "", problem.Unknown("savepoint", name, slices.Sorted(maps.Keys(r.savepoints)))
+	}
+	return location, nil
+}

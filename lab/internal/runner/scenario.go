@@ -1,0 +1,134 @@
+package runner
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
+	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/workdir"
+)
+
+// Options adjust how a scenario runs.
+type Options struct {
+	// Lab, if set, is a lab that is up, to use in place of a new one.
+	Lab *stack.Lab
+	// Keep leaves the lab, its jobs and its topics as the scenario ends.
+	Keep  bool
+	Stock bool
+	// Evidence is where a failure leaves a folder. If it is empty, none is left.
+	Evidence string
+}
+
+// Run takes a scenario's steps in a lab of its own, or in options.Lab, and
+// cleans up after them even if ctx has ended.
+func Run(ctx context.Context, host *stack.Host, scenario *spec.Scenario, options Options) Result {
+	result := NewResult(scenario)
+	var place venue = &ownLab{host: host, options: options}
+	if options.Lab != nil {
+		place = &sharedLab{lab: options.Lab}
+	}
+	setUp := StepResult{Verb: "up", Title: place.title()}
+	var lab *stack.Lab
+	err := record(ctx, &setUp, sqltext.Mask, func(ctx context.Context) (err error) {
+		if lab, err = place.enter(ctx, scenario); lab != nil {
+			result.Lab, err = Describe(lab.Name, lab.Spec), lab.MaskError(err)
+		}
+		return err
+	})
+	steps, end := skipped(scenario.Steps), finalCheck()
+	if lab == nil {
+		result.conclude(setUp, steps, end)
+		return result
+	}
+	run := Attach(host, lab)
+	defer run.Close(ctx)
+	if run.shared = options.Lab != nil; !run.shared {
+		run.since = time.Time{}
+	}
+	if err == nil {
+		steps, err = run.Do(ctx, scenario.Steps)
+	}
+	if err == nil {
+		end, _ = run.finish(ctx) // the result has its failure
+	}
+	result.conclude(setUp, steps, end)
+	if result.Failure != nil && ctx.Err() == nil && options.Evidence != "" {
+		result.saveEvidence(ctx, lab, options.Evidence)
+	}
+	if result.Lab.Kept = options.Keep; !options.Keep {
+		result.leave(ctx, place, run)
+	}
+	result.Duration = time.Since(result.Start)
+	return result
+}
+
+// venue is where a scenario runs.
+type venue interface {
+	title() string
+	// enter returns a lab, even with an error, if there is something to leave.
+	enter(ctx context.Context, scenario *spec.Scenario) (*stack.Lab, error)
+	leave(ctx context.Context, run *Attached) error
+}
+
+// NewResult returns the result of a scenario that has not run.
+func NewResult(scenario *spec.Scenario) Result {
+	return Result{
+		Scenario: scenario.ID, Title: scenario.Title, Path: scenario.Path, Reads: scenario.Reads,
+		Lab: Describe("", scenario.Lab), Status: Skipped, Start: time.Now(), Steps: []StepResult{},
+	}
+}
+
+func (r *Result) conclude(setUp StepResult, steps []StepResult, end StepResult) {
+	r.Steps = append(append([]StepResult{setUp}, steps...), end)
+	r.Status, r.Duration = Passed, time.Since(r.Start)
+	for _, step := range r.Steps {
+		if step.Failure != nil {
+			r.Status, r.Failure = Failed, step.Failure
+		}
+	}
+}
+
+// leave fails a scenario that had passed if something of it is left behind.
+func (r *Result) leave(ctx context.Context, place venue, run *Attached) {
+	ctx, cancel := tidying(ctx)
+	defer cancel()
+	err := place.leave(slowPhasesOnly(ctx), run)
+	switch {
+	case err == nil:
+	case r.Failure == nil:
+		r.Status, r.Failure = Failed, describeFailure(err, run.lab.Mask)
+		r.Failure.Message = "cannot clean up: " + r.Failure.Message
+	default:
+		progress.Notice(ctx, "Cannot clean up: %v", run.lab.MaskError(err))
+	}
+}
+
+// ownLab is a new lab for one scenario.
+type ownLab struct {
+	host    *stack.Host
+	options Options
+}
+
+func (*ownLab) title() string { return "Start the lab" }
+
+func (o *ownLab) enter(ctx context.Context, scenario *spec.Scenario) (*stack.Lab, error) {
+	return o.host.Up(ctx, TemporaryName(scenario.ID), scenario.Lab, stack.UpOptions{Stock: o.options.Stock, Temporary: !o.options.Keep})
+}
+
+func (*ownLab) leave(ctx context.Context, run *Attached) error {
+	run.closeSession(ctx)
+	return run.lab.Purge(ctx)
+}
+
+// TemporaryName returns a name for a lab that begins like id, and that no other lab has.
+func TemporaryName(id string) string {
+	const prefixLength, suffixLength = 24, 6
+	prefix := workdir.NameFrom(id)
+	prefix = strings.TrimRight(prefix[:min(len(prefix), prefixLength)], "-")
+	return prefix + "-" + strings.ToLower(rand.Text()[:suffixLength])
+}
