@@ -77,10 +77,10 @@ func diffLines(diff string) []diffLine {
 	var lines []diffLine
 	for line := range strings.Lines(diff) {
 		class := ""
-		switch text := strings.TrimSpace(line); {
-		case strings.HasPrefix(text, "-"):
+		switch {
+		case strings.HasPrefix(line, "-"):
 			class = "missing"
-		case strings.HasPrefix(text, "+"):
+		case strings.HasPrefix(line, "+"):
 			class = "extra"
 		}
 		lines = append(lines, diffLine{Class: class, Text: strings.TrimSuffix(line, "\n")})
