@@ -123,9 +123,7 @@ func (h *baseline) sql(statements string) {
 }
 
 func (h *baseline) consume(topic string, count int, w io.Writer) {
-	// Without these settings kcat gives up on a topic that the job has yet to make, or looks again only after a second.
-	h.b.stream(h.b.command("docker", h.kcat("-C", "-t", topic, "-o", "beginning", "-c", strconv.Itoa(count),
-		"-X", "allow.auto.create.topics=true", "-X", "topic.metadata.refresh.fast.interval.ms=50")...), w)
+	h.b.stream(h.b.command("docker", h.kcat("-C", "-t", topic, "-o", "beginning", "-c", strconv.Itoa(count))...), w)
 }
 
 func (h *baseline) label() string { return "com.docker.compose.project=" + h.Project }
