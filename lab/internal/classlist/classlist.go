@@ -23,8 +23,9 @@ var (
 
 // List is a class list in the making.
 type List struct {
-	// Archivable reports whether the dump can read the classes of a jar, or of a source such as "jrt:/java.base".
-	Archivable func(source string, customLoader bool) bool
+	// Archivable reports whether the dump will take a class, such as java/lang/Object, from
+	// its source: a jar, or the like of "jrt:/java.base". Its subtypes go with it.
+	Archivable func(name, source string, customLoader bool) bool
 
 	text strings.Builder
 	ids  map[class]int
@@ -49,27 +50,31 @@ func (l *List) AddLog(log string) {
 			delete(named, types[1])
 			var supertypes []int
 			for _, address := range strings.Fields(types[3] + " " + types[4]) {
-				supertypes = append(supertypes, ids[address])
+				if strings.Trim(address, "0x") != "" { // Object has none
+					supertypes = append(supertypes, ids[address])
+				}
 			}
-			ids[types[2]] = l.add(class{name[2], !builtInLoader.MatchString(types[5])}, name[3], supertypes)
+			c := class{strings.ReplaceAll(name[2], ".", "/"), !builtInLoader.MatchString(types[5])}
+			if generated := strings.Contains(name[2], "/"); !generated {
+				ids[types[2]] = l.add(c, name[3], supertypes)
+			}
 		}
 	}
 }
 
 // add lists a class once and returns its id, or 0 if it cannot be archived.
 func (l *List) add(c class, source string, supertypes []int) int {
-	generated := strings.Contains(c.name, "/") || strings.Contains(c.name, "$$Lambda")
-	if generated || !l.Archivable(source, c.customLoader) || c.customLoader && slices.Contains(supertypes, 0) {
-		return 0
-	}
 	if id, listed := l.ids[c]; listed {
 		return id
+	}
+	if slices.Contains(supertypes, 0) || !l.Archivable(c.name, source, c.customLoader) {
+		return 0
 	}
 	if l.ids == nil {
 		l.ids = map[class]int{}
 	}
 	l.ids[c] = len(l.ids) + 1
-	fmt.Fprint(&l.text, strings.ReplaceAll(c.name, ".", "/"), " id: ", l.ids[c])
+	fmt.Fprint(&l.text, c.name, " id: ", l.ids[c])
 	if c.customLoader {
 		fmt.Fprint(&l.text, " super: ", supertypes[0])
 		if len(supertypes) > 1 {

@@ -6,7 +6,7 @@ import (
 )
 
 func TestListNamesTheSupertypesOfCustomLoadersClasses(t *testing.T) {
-	list := List{Archivable: func(source string, _ bool) bool { return source != "/gone.jar" }}
+	list := List{Archivable: func(_, source string, _ bool) bool { return source != "/gone.jar" }}
 	const boot, custom = "loader: [loader data: 0x1 of 'bootstrap']", "loader: [loader data: 0x2 for instance a 'x/ComponentClassLoader'{0x3}]"
 	list.AddLog(strings.Join([]string{
 		"[7] java.lang.Object source: shared objects file",

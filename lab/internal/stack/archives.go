@@ -65,7 +65,9 @@ func (h *Host) archives(ctx context.Context, p parts) (files []string, err error
 			return nil, err
 		}
 		for _, name := range a.files() {
-			files = append(files, filepath.Join(dir, name))
+			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+				files = append(files, filepath.Join(dir, name))
+			}
 		}
 	}
 	return files, nil

@@ -106,7 +106,7 @@ func (l *Lab) run(ctx context.Context, service string, args ...string) error {
 	var output strings.Builder
 	status, err := l.Exec(ctx, service, engine.Command{Args: args, Stdout: &output, Stderr: &output})
 	if err == nil && status != 0 {
-		return problem.Failure("%s in %s exited with status %d", args[0], service, status).WithLog(l.Mask(output.String()))
+		return problem.Failure("%s in %s exited with status %d: %s", args[0], service, status, l.Mask(engine.LastLine(output.String()))).WithLog(l.Mask(output.String()))
 	}
 	return err
 }

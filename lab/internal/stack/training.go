@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -103,10 +101,14 @@ func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
 		return err
 	}
 	data := t.lab.folder.Path(t.lab.layout.DataDir(a.service))
-	if err := writeClassList(data); err != nil {
+	mounts := map[string]string{"/data/": data, "/opt/flink/lib/": t.lab.folder.Path(spec.SQLClient + "/lib")}
+	if err := classlist.Write(data, mounts, t.lab.layout.Flink.Java); err != nil {
 		return err
 	}
 	if err := t.lab.run(ctx, a.service, "bash", "/lab/"+a.name+".sh", "dump"); err != nil {
+		if ctx.Err() == nil && t.lab.Spec.Flink.Image != "" && a.name == "flink" {
+			return nil // The user's image has a JVM that makes none. An empty entry spares the next start this attempt.
+		}
 		return err
 	}
 	for _, name := range a.files() {
@@ -115,32 +117,6 @@ func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
 		}
 	}
 	return nil
-}
-
-// writeClassList merges the notes that JVMs left in a folder that they share as /data.
-func writeClassList(data string) error {
-	list := classlist.List{Archivable: func(source string, customLoader bool) bool {
-		if unpacked, inData := strings.CutPrefix(source, "/data/"); customLoader {
-			_, err := os.Stat(filepath.Join(data, unpacked))
-			return inData && err == nil
-		}
-		return source == "shared objects file" || strings.HasPrefix(source, "jrt:") ||
-			strings.HasPrefix(source, "/opt/flink/lib/") || strings.HasPrefix(source, "/opt/kafka/")
-	}}
-	for _, notes := range []struct {
-		pattern string
-		add     func(string)
-	}{{"*.loaded", list.AddLog}, {"*.lambdas", list.AddLambdas}} {
-		names, _ := fs.Glob(os.DirFS(data), notes.pattern) // the pattern is sound
-		for _, name := range names {
-			content, err := os.ReadFile(filepath.Join(data, name))
-			if err != nil {
-				return err
-			}
-			notes.add(string(content))
-		}
-	}
-	return os.WriteFile(filepath.Join(data, "classes"), []byte(list.String()), 0o600)
 }
 
 func (t *trainee) dismiss(ctx context.Context) error {
