@@ -123,10 +123,9 @@ linters:
             - pkg: flinklab/lab/internal/engine$
             - pkg: flinklab/lab/internal/flink$
             - pkg: flinklab/lab/internal/kafka$
-            - pkg: flinklab/lab/internal/kdc$
         leaves:
           files:
-            - "**/internal/{problem,wait,progress,versions,sqltext,quote,textfile}/*"
+            - "**/internal/{problem,wait,progress,versions,sqltext,quote,textfile,classlist,archive}/*"
           deny:
             - pkg: flinklab/lab/internal/spec$
             - pkg: flinklab/lab/internal/explain$

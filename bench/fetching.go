@@ -38,9 +38,14 @@ func bundle(b *bench) {
 }
 
 // firstRun runs once, since it takes long and depends on the network.
+// It leaves the engine's images alone, since all its users share them, and says whether there were any.
 func firstRun(b *bench) {
+	measure := "`up kerberos` and `run basic`, with an empty cache and no images"
+	if b.run("docker", "images", "--quiet", "localhost/lab/*") != "" {
+		measure = "`up kerberos` and `run basic`, with an empty cache but images"
+	}
 	b.withEmptyCache(func(cache string) {
-		b.time("`up kerberos` and `run basic`, with an empty cache", withLab, func() {
+		b.time(measure, withLab, func() {
 			b.lab("up", "kerberos")
 			b.lab("run", "basic", "--name", "kerberos")
 		})
