@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/explain"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/textfile"
@@ -38,17 +37,35 @@ func (a *app) explainCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				return json.NewEncoder(a.stdout).Encode(report)
+				return a.printJSON(report)
 			}
 			a.printReport(report)
 			return nil
 		},
 	}
+	addNameFlag(command)
+	command.Flags().Lookup("name").Usage = "read the logs of this lab"
 	command.Flags().BoolVar(&asJSON, "json", false, "print the causes as JSON, best first")
 	return command
 }
 
-func (a *app) openLog(_ *cobra.Command, args []string) (io.ReadCloser, error) {
+func (a *app) openLabLogs(command *cobra.Command) (io.ReadCloser, error) {
+	lab, err := a.findAnyLab(command)
+	if err != nil {
+		return nil, err
+	}
+	logs, w := io.Pipe()
+	go func() { w.CloseWithError(lab.Logs(command.Context(), nil, engine.LogOptions{}, w)) }()
+	return logs, nil
+}
+
+func (a *app) openLog(command *cobra.Command, args []string) (io.ReadCloser, error) {
+	if command.Flags().Changed("name") {
+		if len(args) > 0 {
+			return nil, problem.Input("give either a file or --name")
+		}
+		return a.openLabLogs(command)
+	}
 	if len(args) == 1 && args[0] != "-" {
 		file, err := os.Open(args[0])
 		if err != nil {
@@ -56,7 +73,7 @@ func (a *app) openLog(_ *cobra.Command, args []string) (io.ReadCloser, error) {
 		}
 		return file, nil
 	}
-	if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if isTerminal(a.stdin) {
 		fmt.Fprintln(a.stderr, "Paste the log, then press Ctrl-D on a new line (on Windows, Ctrl-Z and Enter).")
 	}
 	return io.NopCloser(a.stdin), nil

@@ -1,0 +1,83 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"flinklab/lab/internal/explain"
+)
+
+// sourceCaseErrors are the entries that run on the versions of the two source cases.
+var sourceCaseErrors = []string{
+	"jaas-no-kafkaclient-entry", "missing-security-protocol", "login-module-unshaded",
+	"jaas-escaped-quotes", "metadata-not-virtual", "bootstrap-localhost",
+}
+
+func TestQuickErrors(t *testing.T) {
+	for _, id := range sourceCaseErrors {
+		t.Run(id, func(t *testing.T) { reproduce(t, id) })
+	}
+}
+
+func TestFullErrors(t *testing.T) {
+	catalogue, err := explain.Shipped()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range catalogue.Entries {
+		if !slices.Contains(sourceCaseErrors, entry.ID) {
+			t.Run(entry.ID, func(t *testing.T) { reproduce(t, entry.ID) })
+		}
+	}
+}
+
+// reproduce breaks and fixes a lab, and has the broken lab's logs explained.
+func reproduce(t *testing.T, id string) {
+	t.Parallel()
+	s := newSandbox(t)
+	logs := filepath.Join(s.Dir, "broken.log")
+	story := s.Lab("repro", id, "--logs", logs)
+	catalogue, err := explain.Shipped()
+	s.Check(err)
+	entry, err := catalogue.Find(id)
+	s.Check(err)
+	for _, want := range []string{"Logged by ", entry.Error, "\nFixed: "} {
+		if !strings.Contains(story, want) {
+			t.Errorf("no %q in:\n%s", want, story)
+		}
+	}
+	if !strings.Contains(story, "\n+++ fixed/") && !strings.Contains(story, "  Applied ") {
+		t.Errorf("no fix in:\n%s", story)
+	}
+	var report explain.Report
+	s.Check(json.Unmarshal([]byte(s.Lab("explain", "--json", logs)), &report))
+	if len(report.Causes) == 0 || report.Causes[0].ID != id {
+		t.Fatalf("its own logs are explained as %+v", report.Causes)
+	}
+	s.Gone()
+	if os.Getenv("LAB_UPDATE") != "" {
+		log, err := os.ReadFile(logs)
+		s.Check(err)
+		s.Check(os.WriteFile(filepath.Join("..", "internal", "explain", "testdata", id+".log"), excerpt(string(log), report.Causes[0].Evidence), 0o600))
+	}
+}
+
+// excerpt keeps the lines of evidence and a few after each, as a person might paste them.
+func excerpt(log string, evidence []explain.Evidence) (kept []byte) {
+	const following, widest = 12, 600
+	for i, line := range strings.Split(log, "\n") {
+		if slices.ContainsFunc(evidence, func(e explain.Evidence) bool { return e.Line <= i+1 && i+1 <= e.Line+following }) {
+			if _, message, prefixed := strings.Cut(line, "| "); prefixed {
+				line = message
+			}
+			kept = append(kept, line[:min(len(line), widest)]+"\n"...)
+		}
+	}
+	return kept
+}

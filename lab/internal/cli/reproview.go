@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/quote"
+	"flinklab/lab/internal/repro"
+)
+
+// printOutcome tells the story of a reproduction, as far as it came.
+func (a *app) printOutcome(entry *explain.Entry, outcome repro.Outcome) {
+	w := a.stdout
+	fmt.Fprintf(w, "\n%s (%s)\n\n", entry.Title, entry.ID)
+	writeLabelled(w, "Lab", fmt.Sprintf("Flink %s, Kafka %s", outcome.Flink, outcome.Kafka))
+	writeLabelled(w, "Change", outcome.Change)
+	for _, notice := range outcome.Shortened {
+		writeLabelled(w, "Note", notice)
+	}
+	if len(outcome.Seen) == 0 {
+		return
+	}
+	for _, sighting := range outcome.Seen {
+		fmt.Fprintf(w, "\nLogged by %s:\n  %s\n", strings.Join(sighting.Services, ", "), sighting.Line)
+	}
+	fmt.Fprintln(w)
+	writeLabelled(w, "Cause", entry.Cause)
+	writeLabelled(w, "Fix", entry.Fix)
+	if outcome.Fix != nil {
+		a.printFix(*outcome.Fix)
+	}
+	if outcome.Records > 0 {
+		fmt.Fprintf(w, "\nFixed: %d records flowed from %s to %s.\n", outcome.Records, repro.InputTopic, repro.OutputTopic)
+	}
+	if name := outcome.Lab; name != "" {
+		fmt.Fprintf(w, "\nThe lab %s is running, still broken. Its folder is %s.\n", name, outcome.Dir)
+		fmt.Fprintf(w, "  lab explain --name %s\n", name)
+		fmt.Fprintf(w, "  lab sql --name %s -f %s\n", name, quote.Shell(filepath.Join(outcome.Dir, repro.PipelineFile)))
+		fmt.Fprintf(w, "  lab consume --name %s %s\n", name, repro.OutputTopic)
+		fmt.Fprintf(w, "  lab down --name %s --purge\n", name)
+	}
+}
+
+func (a *app) printFix(fix repro.Fix) {
+	for _, difference := range fix.Differences {
+		name := difference.File
+		switch services := strings.Join(difference.Services, ","); {
+		case len(difference.Services) > 1:
+			name = "{" + services + "}/" + name
+		case services != "":
+			name = services + "/" + name
+		}
+		fmt.Fprintf(a.stdout, "\n--- broken/%s\n+++ fixed/%s\n%s", name, name, difference.Diff)
+	}
+	if len(fix.Restarted)+len(fix.Actions) > 0 {
+		fmt.Fprintln(a.stdout)
+	}
+	if len(fix.Restarted) > 0 {
+		writeLabelled(a.stdout, "Applied", "Restart "+strings.Join(fix.Restarted, ", "))
+	}
+	for _, action := range fix.Actions {
+		writeLabelled(a.stdout, "Applied", action)
+	}
+}
+
+func (a *app) printVerdicts(verdicts []versionVerdict) error {
+	rows := [][]string{{"FLINK", "KAFKA", "ERROR", ""}}
+	var notices []string
+	for _, v := range verdicts {
+		detail, _, _ := strings.Cut(v.Detail, "\n")
+		rows = append(rows, []string{v.Flink, v.Kafka, v.Verdict, detail})
+		if len(v.Shortened) > 0 {
+			notices = v.Shortened
+		}
+	}
+	err := a.table(rows)
+	for _, notice := range notices {
+		fmt.Fprintln(a.stdout, notice)
+	}
+	return err
+}

@@ -1,0 +1,159 @@
+package repro
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/records"
+	"flinklab/lab/internal/sqltext"
+	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/wait"
+)
+
+// Flows cancels the lab's jobs, runs the PipelineFile in its folder, and succeeds
+// once every expected record has newly arrived on OutputTopic. The job runs on.
+func (t *Trial) Flows(ctx context.Context, within time.Duration) error {
+	if err := t.cancelJobs(ctx); err != nil {
+		return err
+	}
+	client, err := t.Lab.Kafka()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	output := client.NewReader(OutputTopic, kafka.ReadOptions{})
+	for caughtUp := false; !caughtUp; {
+		if caughtUp, err = output.Poll(ctx, func(records.Record) error { return nil }); err != nil {
+			return err
+		}
+	}
+	limited, cancel := context.WithTimeoutCause(ctx, within, problem.Failure("the job of %s did not start within %s", PipelineFile, within))
+	defer cancel()
+	job, err := t.runPipeline(limited)
+	if err != nil && limited.Err() != nil {
+		return context.Cause(limited)
+	}
+	if err != nil {
+		return err
+	}
+	return t.awaitOutput(ctx, output, job, within)
+}
+
+func (t *Trial) awaitOutput(ctx context.Context, output *kafka.Reader, job string, within time.Duration) error {
+	missing := slices.Clone(t.recipe.output)
+	tick := func(record records.Record) error {
+		if i := slices.Index(missing, string(record.Value)); i >= 0 {
+			missing = slices.Delete(missing, i, i+1)
+		}
+		return nil
+	}
+	return wait.For(ctx, "records on "+OutputTopic, within, func(ctx context.Context) error {
+		if _, err := output.Poll(ctx, tick); err != nil || len(missing) == 0 {
+			return err
+		}
+		if failure := t.jobFailure(ctx, job); failure != nil {
+			return wait.Stop(failure)
+		}
+		return fmt.Errorf("%d of %d are missing, such as %s", len(missing), len(t.recipe.output), missing[0])
+	})
+}
+
+// jobFailure returns why a job has failed or restarted, or nil if that is not known to have happened.
+func (t *Trial) jobFailure(ctx context.Context, id string) error {
+	cluster := t.Lab.Flink()
+	if job, found, _ := cluster.Job(ctx, id); found && !job.Working() {
+		if failures, _ := cluster.Failures(ctx, job); len(failures) > 0 {
+			return t.Lab.MaskError(failures[0].Problem())
+		}
+	}
+	return nil
+}
+
+// runPipeline runs the file as it is now, and returns the last job that it started.
+func (t *Trial) runPipeline(ctx context.Context) (job string, err error) {
+	statements, err := t.readPipeline()
+	if err != nil {
+		return "", err
+	}
+	sql, err := t.Lab.OpenSQL(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer sql.Close(ctx)
+	for _, statement := range statements {
+		output := flink.Output{Job: func(id string) { job = id }, Row: func(flink.Row) bool { return false }}
+		if _, err := sql.Execute(ctx, statement.Text, output); err != nil {
+			return "", fmt.Errorf("%s:%d: %w", PipelineFile, statement.Line, err)
+		}
+	}
+	if job == "" {
+		return "", problem.Failure("%s starts no job", PipelineFile).Try("End it with an INSERT into the topic %s.", OutputTopic)
+	}
+	return job, nil
+}
+
+func (t *Trial) readPipeline() (statements []sqltext.Statement, err error) {
+	err = t.inFolder(func(root *os.Root) error {
+		file, err := root.Open(PipelineFile)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		statements, err = stack.ReadScript(PipelineFile, file)
+		return err
+	})
+	return statements, err
+}
+
+// cancelJobs matters beyond tidiness: a running job's Kafka login can stand in for a broken one.
+func (t *Trial) cancelJobs(ctx context.Context) error {
+	cluster := t.Lab.Flink()
+	jobs, err := cluster.Jobs(ctx)
+	for _, job := range jobs {
+		if !job.Ended() {
+			err = errors.Join(err, cluster.Cancel(ctx, job.ID))
+		}
+	}
+	return err
+}
+
+// produceInput writes to the first partition alone, so that any other stays empty.
+func (t *Trial) produceInput(ctx context.Context) error {
+	client, err := t.Lab.Kafka()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	_, err = client.Produce(ctx, InputTopic, func(yield func(records.Record, error) bool) {
+		for _, line := range t.recipe.input {
+			if !yield(records.Record{Value: []byte(line)}, nil) {
+				return
+			}
+		}
+	})
+	return err
+}
+
+// clear gives a lab that has been in use the recipe's topics, with no input and no job.
+func (t *Trial) clear(ctx context.Context) error {
+	client, err := t.Lab.Kafka()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	var topics []kafka.Topic
+	for _, topic := range t.recipe.Lab.Kafka.Topics {
+		topics = append(topics, kafka.Topic{Name: topic.Name, Partitions: topic.Partitions, Config: topic.Config})
+	}
+	if err := errors.Join(t.cancelJobs(ctx), client.DeleteTopics(ctx, InputTopic)); err != nil {
+		return err
+	}
+	return client.EnsureTopics(ctx, topics...)
+}

@@ -1,0 +1,154 @@
+// Package repro causes the errors of the catalogue on a real lab, and mends them.
+package repro
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/textfile"
+	"flinklab/scenarios"
+)
+
+// PipelineFile is the SQL that a broken lab has in its folder, to be run and mended.
+const PipelineFile = "pipeline.sql"
+
+// The topics that every pipeline reads and writes.
+const (
+	InputTopic  = "orders"
+	OutputTopic = "large-orders"
+)
+
+const (
+	recipeFile  = "repro.yaml"
+	inputFile   = "input.jsonl"
+	outputFile  = "output.jsonl"
+	largestFile = 1 << 20
+)
+
+// Recipe is an entry's repro.yaml: a working lab and pipeline, the one change that breaks them, and the fix.
+type Recipe struct {
+	Lab spec.Lab `yaml:"lab"`
+	// Change says in a sentence what Break does.
+	Change string `yaml:"change" spec:"required"`
+	// Prepare makes the working set-up, where the lab and the shared pipeline are not enough.
+	Prepare Edit `yaml:"prepare"`
+	Break   Edit `yaml:"break" spec:"required"`
+	// Fix is what it takes besides undoing Break's changes to the SQL and to files.
+	Fix Edit `yaml:"fix"`
+	// Also holds texts that must be logged as well as the entry's error.
+	Also []string `yaml:"also"`
+	// Confirm holds steps that must pass once the error has appeared.
+	Confirm []spec.Step `yaml:"confirm"`
+	// QuickClient shortens the timeouts of the broken pipeline's Kafka clients.
+	QuickClient bool `yaml:"quickClient"`
+	// Shortened tells the user of any other timeout that the recipe shortens.
+	Shortened string `yaml:"shortened"`
+
+	// Entry is the error that the recipe causes.
+	Entry *explain.Entry `yaml:"-"`
+
+	catalogue     *explain.Catalogue
+	pipeline      string
+	input, output []string
+}
+
+// Load reads the recipe of a shipped entry.
+func Load(id string, overrides spec.Overrides) (*Recipe, error) {
+	catalogue, err := explain.Shipped()
+	if err != nil {
+		return nil, err
+	}
+	entry, err := catalogue.Find(strings.ToLower(id))
+	if err != nil {
+		return nil, err
+	}
+	recipe := &Recipe{Entry: entry, catalogue: catalogue}
+	folder := path.Join(explain.Folder, entry.ID)
+	document, err := spec.DecodeFS(scenarios.FS, path.Join(folder, recipeFile), recipe)
+	if err != nil {
+		return nil, err
+	}
+	own, err := fs.Sub(scenarios.FS, folder)
+	if err != nil {
+		return nil, err
+	}
+	return recipe, recipe.complete(document, own, overrides)
+}
+
+// Validate checks a repro.yaml on disk.
+func Validate(file string, allow []string) error {
+	recipe := &Recipe{}
+	document, err := spec.DecodeFile(file, allow, recipe)
+	if err != nil {
+		return err
+	}
+	return recipe.complete(document, os.DirFS(filepath.Dir(file)), spec.Overrides{})
+}
+
+// complete checks a decoded recipe, and reads the files of its folder or else the shared ones.
+func (r *Recipe) complete(document *spec.Document, folder fs.FS, overrides spec.Overrides) error {
+	for _, name := range []string{InputTopic, OutputTopic} {
+		if !slices.ContainsFunc(r.Lab.Kafka.Topics, func(topic spec.Topic) bool { return topic.Name == name }) {
+			r.Lab.Kafka.Topics = append(r.Lab.Kafka.Topics, spec.Topic{Name: name})
+		}
+	}
+	document.ResolveLab(&r.Lab, overrides)
+	document.CheckSteps(r.Lab, r.Prepare.Steps, r.Break.Steps, r.Confirm, r.Fix.Steps)
+	for i, step := range r.Fix.Steps {
+		if step.Name == "" {
+			document.Report(&r.Fix.Steps[i], problem.Input("a step of the fix needs a name, which is shown to the user"))
+		}
+	}
+	pipeline, pipelineErr := readOwnOrShared(folder, PipelineFile)
+	input, inputErr := readOwnOrShared(folder, inputFile)
+	output, outputErr := readOwnOrShared(folder, outputFile)
+	r.pipeline, r.input, r.output = pipeline, lines(input), lines(output)
+	return errors.Join(document.Err(), pipelineErr, inputErr, outputErr)
+}
+
+func readOwnOrShared(folder fs.FS, name string) (string, error) {
+	file, err := folder.Open(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		file, err = scenarios.FS.Open(path.Join(explain.Folder, name))
+	}
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return textfile.Read(file, largestFile)
+}
+
+func lines(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+}
+
+// Notices returns what the user must be told about shortened timeouts.
+func (r *Recipe) Notices() []string {
+	var notices []string
+	if r.QuickClient {
+		notices = append(notices, quickClientNotice)
+	}
+	if r.Shortened != "" {
+		notices = append(notices, r.Shortened)
+	}
+	return notices
+}
+
+// Jars returns the Maven coordinates that the recipe's steps add to those of its lab.
+func (r *Recipe) Jars() []string {
+	var jars []string
+	for _, step := range slices.Concat(r.Prepare.Steps, r.Break.Steps, r.Fix.Steps) {
+		if step.Change != nil {
+			jars = append(jars, step.Change.Add...)
+		}
+	}
+	return jars
+}

@@ -1,0 +1,24 @@
+-- Copies the orders of 100 or more from the topic orders to the topic large-orders.
+CREATE TABLE orders (
+  id INT,
+  amount INT
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'orders',
+  ${kafka},
+  'scan.startup.mode' = 'earliest-offset',
+  'format' = 'json'
+);
+
+CREATE TABLE large_orders (
+  id INT,
+  amount INT
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'large-orders',
+  ${kafka},
+  'format' = 'json'
+);
+
+INSERT INTO large_orders
+SELECT id, amount FROM orders WHERE amount >= 100;
