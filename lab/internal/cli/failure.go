@@ -19,7 +19,11 @@ func (a *app) fail(err error) int {
 	}
 	p := problem.Of(err)
 	fmt.Fprintf(a.stderr, "lab: %v\n", p)
-	a.showExplanation(a.stderr, p.Log)
+	if a.unaided {
+		a.showUnexplained(a.stderr, p.Log)
+	} else {
+		a.showExplanation(a.stderr, p.Log)
+	}
 	if p.Next != "" {
 		fmt.Fprintln(a.stderr, p.Next)
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/workshop"
 )
 
 // addNameFlag gives a command the --name that findLab reads.
@@ -41,5 +42,7 @@ func (a *app) findAnyLab(command *cobra.Command) (*stack.Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	return host.Find(command.Context(), name)
+	lab, err := host.Find(command.Context(), name)
+	a.unaided = err == nil && workshop.Unaided(lab)
+	return lab, err
 }

@@ -20,6 +20,8 @@ type app struct {
 	view   *view
 	// trace shows the stack trace behind a failure as well as its explanation.
 	trace bool
+	// unaided keeps a failure's known cause back, in a lab whose user is there to find it.
+	unaided bool
 	// started is false while cobra is still checking the flags and arguments.
 	started bool
 }

@@ -52,6 +52,9 @@ func (a *app) upCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := resumeWorkshop(command.Context(), lab); err != nil {
+				return err
+			}
 			if timings {
 				if err := a.showTimings(began); err != nil {
 					return err

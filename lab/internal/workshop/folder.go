@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"flinklab/lab/internal/problem"
@@ -104,27 +106,51 @@ func (f *workFolder) keepCopy(lab *os.Root, name string) error {
 	return errors.Join(err, to.Close())
 }
 
-// put writes files. A file that is there and differs is first set aside, unless given says that lab put it there.
+// put writes files. What has the name of one is first set aside, unless given says that lab put it there.
 func (f *workFolder) put(files fileSet, given func(name string, content []byte) bool) error {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		wanted, err := files.read(name)
-		if err != nil {
-			return err
-		}
-		found, readErr := f.root.ReadFile(name)
-		if readErr == nil && bytes.Equal(found, wanted) {
-			continue
-		}
-		if f.has(name) && (readErr != nil || !given(name, found)) {
+		if found, err := f.read(name); f.has(name) && (err != nil || files[name] == nil || !given(name, found)) {
 			if err := f.setAside(name); err != nil {
 				return err
 			}
 		}
-		if err := errors.Join(f.root.MkdirAll(path.Dir(name), 0o700), f.root.WriteFile(name, wanted, 0o600)); err != nil {
-			return problem.Env("cannot write the work folder: %w", err)
+		if files[name] == nil {
+			continue
+		}
+		content, err := files.read(name)
+		if err != nil {
+			return err
+		}
+		if err := f.write(name, content); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (f *workFolder) read(name string) ([]byte, error) { return fileSet{name: f.root.FS()}.read(name) }
+
+func (f *workFolder) write(name string, content []byte) error {
+	if err := errors.Join(f.root.MkdirAll(path.Dir(name), 0o700), f.root.WriteFile(name, content, 0o600)); err != nil {
+		return problem.Env("cannot write the work folder: %w", err).Try("Free some disk space or fix the permissions, and run the command again.")
+	}
+	return nil
+}
+
+// writeLesson ends the copy with a checksum, by which it tells one that has the attendee's notes in it.
+func (f *workFolder) writeLesson(page string) error {
+	const mark = "\n<!-- lab "
+	sealed := func(text string) string {
+		return fmt.Sprintf("%s%s%08x -->\n", text, mark, crc32.ChecksumIEEE([]byte(text)))
+	}
+	found, _ := f.read(lessonCopy)
+	text, _, _ := strings.Cut(string(found), mark)
+	if f.has(lessonCopy) && sealed(text) != string(found) {
+		if err := f.setAside(lessonCopy); err != nil {
+			return err
+		}
+	}
+	return f.write(lessonCopy, []byte(sealed(page)))
 }
 
 func (f *workFolder) has(name string) bool {

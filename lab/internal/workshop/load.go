@@ -142,6 +142,12 @@ func (c *Check) complete(document *spec.Document, lab spec.Lab) {
 		document.Report(&c.Steps[i], hurry(&c.Steps[i]))
 	}
 	document.CheckSteps(lab, c.Steps)
+	for _, step := range c.Steps {
+		// A query's line in workshop.yaml would only puzzle the attendee whose table fails it.
+		for i := 0; step.Query != nil && i < len(step.Query.SQL.Statements); i++ {
+			step.Query.SQL.Statements[i].At = spec.Position{}
+		}
+	}
 }
 
 // hurry shortens a step's default wait, and refuses a verb that would change the attendee's lab.

@@ -29,11 +29,14 @@ const (
 	mostFiles   = 1000
 )
 
-// fileSet holds files for the work folder: by name, the folder that has each.
-type fileSet map[string]fs.FS
+// fileSet holds files for the work folder, by name.
+type fileSet map[string]fileSource
+
+// fileSource is the folder that has a file, or nil for a file that must not be there.
+type fileSource = fs.FS
 
 func (w *Workshop) readIntroduction(document *spec.Document) {
-	if w.About.IsZero() || document.Err() != nil {
+	if w.About.String() == "" {
 		return
 	}
 	var err error
@@ -122,8 +125,12 @@ func listFiles(lesson fs.FS, name string) (fileSet, error) {
 		switch {
 		case file == "." && errors.Is(err, fs.ErrNotExist):
 			return nil
-		case err != nil || entry.IsDir():
+		case err != nil:
 			return err
+		case file != "." && isHidden(entry.Name()) && entry.IsDir():
+			return fs.SkipDir
+		case entry.IsDir() || isHidden(entry.Name()):
+			return nil
 		case len(files) == mostFiles:
 			return problem.Input("it has more than %d files", mostFiles)
 		}
@@ -149,17 +156,17 @@ func checkFile(name string, entry fs.DirEntry) error {
 	return checkWorkName(name)
 }
 
-// checkWorkName keeps a workshop inside the work folder, out of lab's own parts of it, and away
-// from hidden files such as .git/config and .envrc, which other programs take commands from.
+// isHidden marks the files that are never copied. Other programs take commands from some, such as .git/config and .envrc.
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
+
+// checkWorkName keeps a workshop inside the work folder, and out of lab's own parts of it.
 func checkWorkName(name string) error {
-	parts := strings.Split(strings.ToLower(name), "/")
+	top, _, _ := strings.Cut(strings.ToLower(name), "/")
 	switch {
 	case !fs.ValidPath(name) || strings.ContainsAny(name, `\:`) || name != markdown.Printable(name):
 		return problem.Input("%q is not a path in the work folder", name).Try("Write it with no .. and no leading slash.")
-	case slices.ContainsFunc(parts, func(part string) bool { return strings.HasPrefix(part, ".") }):
-		return problem.Input("%s is a hidden file", name).Try("Delete it, or give it a name with no leading dot.")
-	case slices.Contains([]string{clusterLink, keptFolder, strings.ToLower(lessonCopy)}, parts[0]):
-		return problem.Input("lab uses the name %s in the work folder", parts[0]).Try("Rename it.")
+	case slices.Contains([]string{clusterLink, keptFolder, strings.ToLower(lessonCopy)}, top):
+		return problem.Input("lab uses the name %s in the work folder", top).Try("Rename it.")
 	}
 	return nil
 }

@@ -1,0 +1,168 @@
+package workshop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/workdir"
+)
+
+// Session is one attendee's way through a workshop.
+type Session struct {
+	Workshop *Workshop
+	Lesson   *Lesson
+	// Lab is nil until the first lesson's lab has a folder.
+	Lab *stack.Lab
+
+	host    *stack.Host
+	name    string
+	labDir  workdir.Dir
+	options stack.UpOptions
+	saved   record
+}
+
+// StartOptions say where a workshop takes place.
+type StartOptions struct {
+	// Name is the lab's, and by default the workshop's ID.
+	Name string
+	// Folder is the work folder: by default the earlier one, or NAME-work in the working directory.
+	Folder string
+}
+
+// Start begins a workshop, or brings its lab back up where the attendee left it.
+func Start(ctx context.Context, host *stack.Host, w *Workshop, options StartOptions) (*Session, error) {
+	name := cmp.Or(options.Name, w.ID)
+	lab, saved, err := existing(ctx, host, name)
+	if err != nil {
+		return nil, err
+	}
+	if lab != nil && saved.Workshop != w.ID {
+		return nil, nameTaken(name)
+	}
+	if saved.Folder, err = filepath.Abs(cmp.Or(options.Folder, saved.Folder, name+"-work")); err != nil {
+		return nil, err
+	}
+	s, err := newSession(host, w, name, saved)
+	if err != nil {
+		return nil, err
+	}
+	s.Lab = lab
+	switch lesson, err := w.Find(saved.Lesson); {
+	case err != nil:
+		return s, s.Reset(ctx, s.firstUnpassed(), false)
+	case !saved.Ready:
+		return s, s.Reset(ctx, lesson, true)
+	default:
+		s.Lesson = lesson
+		return s, s.comeBack(ctx)
+	}
+}
+
+func newSession(host *stack.Host, w *Workshop, name string, saved record) (*Session, error) {
+	labDir, err := workdir.Named(host.Home, name)
+	saved.Workshop, saved.Source, saved.Unaided = w.ID, w.Source, w.Unaided
+	return &Session{Workshop: w, host: host, name: name, labDir: labDir, saved: saved}, err
+}
+
+func openSession(host *stack.Host, lab *stack.Lab, saved record) (*Session, error) {
+	w, err := Load(saved.Source)
+	if err != nil {
+		return nil, problem.Input("%w", err).Try("If the workshop's folder has moved, name its new place with `lab workshop start FOLDER`.")
+	}
+	s, err := newSession(host, w, lab.Name, saved)
+	if err != nil {
+		return nil, err
+	}
+	if s.Lesson, err = w.Find(saved.Lesson); err != nil {
+		return nil, problem.Input("the workshop no longer has the lesson %s", saved.Lesson).Try("Go on with `lab workshop start %s`.", saved.Source)
+	}
+	s.Lab = lab
+	return s, nil
+}
+
+func (s *Session) firstUnpassed() *Lesson {
+	for i := range s.Workshop.Lessons {
+		if lesson := &s.Workshop.Lessons[i]; !s.Passed(lesson) {
+			return lesson
+		}
+	}
+	return &s.Workshop.Lessons[0]
+}
+
+// comeBack starts the lab as the attendee left it, with their own settings and edits.
+func (s *Session) comeBack(ctx context.Context) error {
+	if err := s.save(); err != nil {
+		return err
+	}
+	if err := s.up(ctx, s.Lab.Spec); err != nil {
+		return err
+	}
+	if err := s.furnish(ctx, nil); err != nil {
+		return err
+	}
+	return s.resumeJobs(ctx)
+}
+
+// Resume starts the jobs that the lesson needs, in a lab that has just come up. It does nothing
+// to a lab with no workshop.
+func Resume(ctx context.Context, host *stack.Host, lab *stack.Lab) error {
+	saved, err := loadRecord(lab.Dir)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && (saved.isDrill() || !saved.Ready) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	s, err := openSession(host, lab, saved)
+	if err != nil {
+		return err
+	}
+	progress.Notice(ctx, "You are at %s. `lab workshop show` shows it.", s.Place())
+	return s.resumeJobs(ctx)
+}
+
+// resumeJobs leaves alone a jobmanager that has seen any job: the attendee may have ended it on purpose.
+func (s *Session) resumeJobs(ctx context.Context) error {
+	jobs, err := s.Lab.Flink().Jobs(ctx)
+	if err != nil || len(jobs) > 0 {
+		return err
+	}
+	return s.do(ctx, "Start the lesson's jobs", s.Lesson.Jobs)
+}
+
+// Place says where the attendee is, such as "lesson 2 of 7, Tables on topics".
+func (s *Session) Place() string {
+	return fmt.Sprintf("lesson %d of %d, %s", s.Lesson.Number, len(s.Workshop.Lessons), s.Lesson.Title)
+}
+
+// Folder is where the attendee's files are.
+func (s *Session) Folder() string { return s.saved.Folder }
+
+// Passed reports whether a lesson's checks have passed since it was last set up.
+func (s *Session) Passed(lesson *Lesson) bool { return slices.Contains(s.saved.Passed, lesson.ID()) }
+
+// Hints returns the lesson's hints so far, with one more than last time if there is one.
+func (s *Session) Hints() (shown []string, total int, err error) {
+	s.saved.Hints = min(s.saved.Hints+1, len(s.Lesson.Hints))
+	return s.Lesson.Hints[:s.saved.Hints], len(s.Lesson.Hints), s.save()
+}
+
+// Following returns the lesson after the current one, or nil.
+func (s *Session) Following() *Lesson {
+	if s.Lesson.Number == len(s.Workshop.Lessons) {
+		return nil
+	}
+	return &s.Workshop.Lessons[s.Lesson.Number]
+}
+
+func (s *Session) save() error { return s.saved.save(string(s.labDir)) }
+
+// InFolder reports whether the working directory is in the work folder.
+func (s *Session) InFolder() bool { return holdsWorkingDirectory(s.Folder()) }

@@ -1,0 +1,10 @@
+CREATE TABLE orders (
+  id INT,
+  item STRING
+) WITH (
+  'connector' = 'kafka',
+  'topic' = 'orders',
+  ${kafka},
+  'scan.startup.mode' = 'earliest-offset',
+  'format' = 'json'
+);
