@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -166,12 +165,9 @@ func (f *workFolder) keepEdits(lab *stack.Lab) error {
 	return err
 }
 
-// setAllAside empties the folder of all but its copies. What is hidden is lab's own, and is deleted.
+// setAllAside empties the folder of all but its copies. The means to undo the old fault would undo the new one wrongly.
 func (f *workFolder) setAllAside() error {
 	entries, err := fs.ReadDir(f.root.FS(), ".")
-	if errors.Is(err, os.ErrNotExist) {
-		return nil
-	}
 	for _, entry := range entries {
 		if name := entry.Name(); name == ".undo" {
 			err = errors.Join(err, f.root.RemoveAll(name))

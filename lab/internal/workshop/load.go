@@ -19,6 +19,8 @@ import (
 const (
 	shippedFolder = "workshops"
 	workshopFile  = "workshop.yaml"
+	// mostSought bounds a topic check, which compares each of its records with each of the topic's.
+	mostSought = 50
 )
 
 // What a check's steps wait for unless they say otherwise: an attendee is watching.
@@ -133,6 +135,9 @@ func (c *Check) complete(document *spec.Document, lab spec.Lab) {
 		document.Report(&c.Topic.Name, spec.CheckTopic(c.Topic.Name))
 		if len(c.Topic.Has) == 0 {
 			document.Report(&c.Topic.Has, problem.Input("has needs a record, or an empty topic would pass"))
+		}
+		if len(c.Topic.Has)+len(c.Topic.Lacks) > mostSought {
+			document.Report(&c.Topic.Has, problem.Input("a topic check looks for at most %d records", mostSought).Try("Use an expect step for more."))
 		}
 	}
 	for i, name := range c.Tables {

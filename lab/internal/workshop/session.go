@@ -122,7 +122,9 @@ func Resume(ctx context.Context, host *stack.Host, lab *stack.Lab) error {
 	}
 	s, err := openSession(host, lab, saved)
 	if err != nil {
-		return err
+		// The lab is up, which is what was asked for.
+		progress.Notice(ctx, "The lab's workshop cannot go on: %v. %s", err, problem.Of(err).Next)
+		return nil
 	}
 	progress.Notice(ctx, "You are at %s. `lab workshop show` shows it.", s.Place())
 	return s.resumeJobs(ctx)
