@@ -106,7 +106,7 @@ func impossible(scenario *spec.Scenario, pair spec.Overrides, why error) Result 
 	result := NewResult(scenario)
 	result.Lab = Lab{Flink: cmp.Or(pair.Flink, result.Lab.Flink), Kafka: cmp.Or(pair.Kafka, result.Lab.Kafka)}
 	reason, next, _ := strings.Cut(why.Error(), "\n")
-	if place, rest, found := strings.Cut(reason, ": "); found && strings.HasPrefix(place, scenario.Path) {
+	if place, rest, found := strings.Cut(reason, ": "); found && (strings.HasPrefix(place, scenario.Path) || strings.HasPrefix(place, "--")) {
 		reason = rest
 	}
 	result.Status = Impossible

@@ -59,7 +59,7 @@ func (r *Attached) query(ctx context.Context, step *spec.Query) (err error) {
 }
 
 func (q *query) execute(ctx context.Context) {
-	result, err := q.session.Execute(ctx, q.statement.Text, flink.Output{
+	result, err := q.session.Unrecorded(ctx, q.statement.Text, flink.Output{
 		Job: func(id string) {
 			q.turn.Lock()
 			defer q.turn.Unlock()
@@ -104,7 +104,7 @@ func (q *query) read(ctx context.Context) (now reading, err error) {
 // onlyInserts reads the changelog mode of the top node of the query's plan.
 func (q *query) onlyInserts(ctx context.Context) bool {
 	var plan string
-	_, _ = q.session.Execute(ctx, "EXPLAIN CHANGELOG_MODE "+q.statement.Text, flink.Output{Row: func(row flink.Row) bool {
+	_, _ = q.session.Unrecorded(ctx, "EXPLAIN CHANGELOG_MODE "+q.statement.Text, flink.Output{Row: func(row flink.Row) bool {
 		plan = string(row.Fields[0])
 		return false
 	}}) // with no plan, the query gets all of its time

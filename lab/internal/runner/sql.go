@@ -71,7 +71,11 @@ func (r *Attached) execute(ctx context.Context, statement spec.Statement, out fl
 	}
 	hasRows := false
 	out.Columns = func([]string) { hasRows = true }
-	result, err := session.Execute(ctx, statement.Text, out)
+	send := session.Execute
+	if r.shared {
+		send = session.Unrecorded // the run leaves nothing in the lab for an export to replay
+	}
+	result, err := send(ctx, statement.Text, out)
 	switch {
 	case result.Streaming:
 		r.adopt(result.JobID)
@@ -122,7 +126,7 @@ func (r *Attached) openSession(ctx context.Context) (*stack.SQL, error) {
 	}
 	r.session = session
 	for _, definition := range r.definitions {
-		if _, err := session.Execute(ctx, definition, flink.Output{}); err != nil {
+		if _, err := session.Unrecorded(ctx, definition, flink.Output{}); err != nil {
 			r.closeSession(ctx)
 			return nil, fmt.Errorf("define the tables again after sql-client restarted: %w", err)
 		}

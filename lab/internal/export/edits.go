@@ -1,0 +1,153 @@
+package export
+
+import (
+	"context"
+	"os"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/workdir"
+)
+
+// maxText is the largest edited file that is written into the scenario.
+const maxText = 64 << 10
+
+// changes returns a step for each distinct set of edits to the services' folders.
+func (e *exporter) changes(ctx context.Context) (steps []spec.Step, err error) {
+	edits, err := e.lab.Edits()
+	if err != nil || len(edits) == 0 {
+		return nil, err
+	}
+	unedited, err := e.lab.Unedited(ctx)
+	if err != nil {
+		return nil, err
+	}
+	byService := map[string]*spec.Change{}
+	for _, edit := range edits {
+		service, _, _ := strings.Cut(edit.Name, "/")
+		if byService[service] == nil {
+			byService[service] = &spec.Change{}
+		}
+		if edit.Name != initFile && (!slices.Contains(e.lab.Services(), service) || !e.replay(byService[service], edit, unedited[edit.Name])) {
+			e.leaveOut("The %s file %s.", edit.Change, edit.Name)
+		}
+	}
+	for _, service := range e.lab.Services() {
+		steps = addChange(steps, service, byService[service])
+	}
+	return steps, nil
+}
+
+func addChange(steps []spec.Step, service string, change *spec.Change) []spec.Step {
+	if change == nil || reflect.ValueOf(*change).IsZero() {
+		return steps
+	}
+	for _, step := range steps {
+		other := *step.Change
+		if other.Services = nil; reflect.DeepEqual(other, *change) {
+			step.Change.Services = append(step.Change.Services, service)
+			return steps
+		}
+	}
+	change.Services = []string{service}
+	return append(steps, spec.Step{Change: change})
+}
+
+// replay adds an edit to its service's change, and reports whether it could.
+func (e *exporter) replay(change *spec.Change, edit workdir.Edit, unedited string) bool {
+	service, name, _ := strings.Cut(edit.Name, "/")
+	if edit.Change == workdir.Deleted {
+		change.Remove = append(change.Remove, name)
+		return true
+	}
+	folder := workdir.Dir(e.lab.Dir)
+	if info, err := os.Lstat(folder.Path(edit.Name)); err != nil || !info.Mode().IsRegular() || info.Size() > maxJar {
+		return false
+	}
+	content, err := folder.Read(edit.Name)
+	if err != nil {
+		return false
+	}
+	if isJar, _ := path.Match("lib/*.jar", name); isJar {
+		change.Add = append(change.Add, e.addJar(path.Base(name), content))
+		return true
+	}
+	text := string(content)
+	if edit.Name == e.lab.ConfigFile(service) && service != spec.ZooKeeper {
+		if options, flat := changedOptions(name, unedited, text); flat {
+			e.configure(change, options)
+			return true
+		}
+	}
+	if !isSettings(name, text) || e.lab.Mask(text) != text {
+		return false
+	}
+	if change.Write == nil {
+		change.Write = map[string]string{}
+	}
+	change.Write[name] = text
+	return true
+}
+
+func (e *exporter) configure(change *spec.Change, options map[string]*string) {
+	for key, value := range options {
+		if value != nil && e.secret(key, *value) {
+			delete(options, key)
+		}
+	}
+	if len(options) > 0 {
+		change.Config = options
+	}
+}
+
+// isSettings admits only the kinds of file in which a secret has a name to be known by.
+func isSettings(name, text string) bool {
+	return slices.Contains([]string{".properties", ".yaml", ".conf"}, path.Ext(name)) && !strings.HasPrefix(name, "secrets/") &&
+		len(text) <= maxText && utf8.ValidString(text) && !strings.Contains(text, "PRIVATE KEY")
+}
+
+// changedOptions compares two versions of a configuration; nil is a deleted
+// option. Flat is false if the edited one is more than a line for each option.
+func changedOptions(name, unedited, edited string) (changes map[string]*string, flat bool) {
+	before, _ := parseOptions(name, unedited)
+	after, flat := parseOptions(name, edited)
+	changes = map[string]*string{}
+	for key, value := range after {
+		if old, had := before[key]; !had || old != value {
+			changes[key] = &value
+		}
+	}
+	for key := range before {
+		if _, has := after[key]; !has {
+			changes[key] = nil
+		}
+	}
+	return changes, flat
+}
+
+func parseOptions(name, text string) (options map[string]string, flat bool) {
+	separator := ":"
+	if path.Ext(name) == ".properties" {
+		separator = "="
+	}
+	options, flat = map[string]string{}, true
+	for line := range strings.Lines(text) {
+		if trimmed := strings.TrimSpace(line); trimmed == "" || trimmed[0] == '#' {
+			continue
+		}
+		key, value, found := strings.Cut(line, separator)
+		value = strings.TrimSpace(value)
+		flat = flat && found && key == strings.TrimLeft(key, " \t") && !strings.HasSuffix(value, `\`)
+		if path.Base(name) == "config.yaml" {
+			_ = yaml.Unmarshal([]byte(value), &value) // what is no scalar stays as it is written
+		}
+		options[strings.TrimSpace(key)] = value
+	}
+	return options, flat
+}

@@ -1,0 +1,140 @@
+// Package export turns a lab that someone has worked in into a scenario with no secrets.
+package export
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runner"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
+)
+
+// logLines is how much of each service's log goes along.
+const logLines = 500
+
+// Summary tells what an export holds, and what it could not take.
+type Summary struct {
+	Files   []string
+	LeftOut []string
+}
+
+// exporter gathers a scenario's files in memory.
+type exporter struct {
+	lab     *stack.Lab
+	files   map[string][]byte
+	leftOut []string
+}
+
+func (e *exporter) leaveOut(format string, args ...any) {
+	if note := e.lab.Mask(fmt.Sprintf(format, args...)); !slices.Contains(e.leftOut, note) {
+		e.leftOut = append(e.leftOut, note)
+	}
+}
+
+// Write exports a running lab to dir, which must be new or empty.
+func Write(ctx context.Context, lab *stack.Lab, dir string) (Summary, error) {
+	if err := checkEmpty(dir); err != nil {
+		return Summary{}, err
+	}
+	e := &exporter{lab: lab, files: map[string][]byte{}}
+	for name, text := range runner.Snapshot(ctx, lab, logLines) {
+		if text != "" {
+			e.files[name] = []byte(text)
+		}
+	}
+	scenario, err := e.scenario(ctx)
+	if err == nil {
+		e.files[spec.ScenarioFile], err = e.encode(scenario)
+	}
+	if err == nil {
+		err = save(dir, e.files)
+	}
+	if err != nil {
+		return Summary{}, lab.MaskError(err)
+	}
+	if _, err := spec.LoadScenario(filepath.Join(dir, spec.ScenarioFile), spec.Options{}); err != nil {
+		e.leaveOut("The scenario needs an edit before it runs: %v", err)
+	}
+	return Summary{Files: slices.Sorted(maps.Keys(e.files)), LeftOut: e.leftOut}, nil
+}
+
+func checkEmpty(dir string) error {
+	entries, err := os.ReadDir(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return problem.Input("cannot export to %s: %w", dir, err).Try("Name a new or empty folder.")
+	case len(entries) > 0:
+		return problem.Input("the folder %s is not empty", dir).Try("Name a new or empty folder.")
+	}
+	return nil
+}
+
+func (e *exporter) scenario(ctx context.Context) (*spec.Scenario, error) {
+	s := &spec.Scenario{Version: 1, Title: "A replay of the lab " + e.lab.Name, Lab: e.settings()}
+	changes, err := e.changes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	work, err := e.work(ctx)
+	if err != nil {
+		return nil, err
+	}
+	data, err := e.topics(ctx, work.sinks)
+	if err != nil {
+		return nil, err
+	}
+	s.Lab.Kafka.Topics = data.topics
+	before, after := data.inputs, []spec.Step(nil)
+	if work.readsLatest {
+		before, after = after, before
+	}
+	s.Steps = slices.Concat(changes, before, e.sqlSteps(work), after, data.outputs, errorSteps(work))
+	if len(s.Steps) == 0 {
+		s.Steps = []spec.Step{{Name: "The lab starts", SQL: &spec.SQL{Script: spec.Script{Text: "SHOW TABLES"}}}}
+	}
+	return s, nil
+}
+
+func (e *exporter) encode(scenario *spec.Scenario) ([]byte, error) {
+	var text bytes.Buffer
+	text.WriteString("# Replay it with `lab run` on this folder. logs/, config/ and history.sql are only for reading.\n")
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(scenario), encoder.Close())
+	return text.Bytes(), err
+}
+
+// save replaces no file, not even one that has appeared since the folder was checked.
+func save(dir string, files map[string][]byte) error {
+	for name, content := range files {
+		if err := create(filepath.Join(dir, filepath.FromSlash(name)), content); err != nil {
+			return problem.Env("cannot export to %s: %w", dir, err)
+		}
+	}
+	return nil
+}
+
+func create(name string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o750); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
+}

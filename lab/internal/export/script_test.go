@@ -1,0 +1,78 @@
+package export
+
+import (
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"flinklab/lab/internal/stack"
+)
+
+func TestSessionsBecomeOne(t *testing.T) {
+	const (
+		in      = "CREATE TABLE `in` (a INT) WITH ('topic' = 'in')"
+		outA    = "CREATE TEMPORARY TABLE db.out WITH ('topic' = 'a') LIKE `in`"
+		upserts = "CREATE TABLE base (a INT) WITH ('connector' = 'upsert-kafka', 'topic' = 'b')"
+		outB    = "CREATE TABLE out WITH ('format' = 'csv') LIKE base"
+		insert  = "INSERT INTO out SELECT * FROM `in`"
+	)
+	s := newScript()
+	for i, session := range [][]string{{"SET 'a' = 'b'", in, outA, insert}, {in, "SELECT 1", upserts, outB, insert}} {
+		for _, statement := range session {
+			entry := stack.JournalEntry{Session: string(rune('a' + i)), Statement: statement}
+			s.add(entry, s.rewrite(entry))
+		}
+	}
+	want := []string{"SET 'a' = 'b'", in, outA, insert, "RESET", upserts, "DROP TEMPORARY TABLE IF EXISTS db.out", outB, insert}
+	if !slices.Equal(s.statements, want) {
+		t.Errorf("got  %q\nwant %q", s.statements, want)
+	}
+	if !maps.Equal(s.sinks, map[string]bool{"a": false, "b": true}) {
+		t.Errorf("the sinks are %v", s.sinks)
+	}
+}
+
+func TestTypedStatementsTakeTheirPlaceInTime(t *testing.T) {
+	entries := append(parseHistory("2000:SELECT 'a\\\\n'\\nFROM t; QUIT;\nhalf a line\n9000:SELECT 'open\n"),
+		stack.JournalEntry{Session: "x", Time: time.UnixMilli(3000), Statement: "x2"},
+		stack.JournalEntry{Session: "x", Time: time.UnixMilli(1000), Statement: "x1"},
+		stack.JournalEntry{Session: initFile, Statement: "first"})
+	var got []string
+	for _, entry := range bySession(entries) {
+		got = append(got, entry.Statement)
+	}
+	if want := []string{"first", "x1", "x2", "SELECT 'a\\n'\nFROM t", "QUIT"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPastedOptionsBecomeThePlaceholder(t *testing.T) {
+	const options = "'servers' = 'kafka1',\n'login' = '******'\n"
+	for statement, want := range map[string]string{
+		"WITH ('login'='******',\n  'topic' = 't', 'servers'  = 'kafka1')": "WITH ('topic' = 't', ${kafka})",
+		"WITH ('servers' = 'kafka1',\n    'login' = '******')":             "WITH (${kafka})",
+		// A table that lacks an option may be the very bug to replay.
+		"WITH ('servers' = 'kafka1')": "WITH ('servers' = 'kafka1')",
+	} {
+		if got := withPlaceholder(statement, options); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestChangedOptions(t *testing.T) {
+	changes, flat := changedOptions("conf/config.yaml", "a: 1\nb: \"x y\"\nc: 3\n", "# note\r\na: 1\r\nb: x y\r\nd: '1.20' # why\r\ne: [f, g]\r\n")
+	got := map[string]string{}
+	for key, value := range changes {
+		if got[key] = "deleted"; value != nil {
+			got[key] = *value
+		}
+	}
+	if want := map[string]string{"c": "deleted", "d": "1.20", "e": "[f, g]"}; !flat || !maps.Equal(got, want) {
+		t.Errorf("got %v, flat: %t", got, flat)
+	}
+	if _, flat := changedOptions("conf/config.yaml", "", "a:\n  b: 1\n"); flat {
+		t.Error("nested YAML counts as flat")
+	}
+}

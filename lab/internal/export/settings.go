@@ -1,0 +1,86 @@
+package export
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"flinklab/lab/internal/spec"
+)
+
+// maxJar keeps an export small enough to attach to a bug report.
+const maxJar = 20 << 20
+
+// settings returns the lab file without its secrets and without paths of this machine.
+func (e *exporter) settings() spec.Lab {
+	lab := e.lab.Spec
+	lab.Version, lab.Security.Password = 0, ""
+	if lab.Network.Outside {
+		lab.Network.Outside = false
+		e.leaveOut("network.outside: a replay reaches nothing outside its lab.")
+	}
+	lab.Flink.Jars, lab.Flink.Config = e.jars(lab.Flink.Jars), e.options(lab.Flink.Config)
+	lab.Kafka.Config = e.options(lab.Kafka.Config)
+	lab.Flink.Containers = map[string]spec.Container{}
+	for service, container := range e.lab.Spec.Flink.Containers {
+		lab.Flink.Containers[service] = spec.Container{Jars: e.jars(container.Jars), Config: e.options(container.Config)}
+	}
+	return lab
+}
+
+func (e *exporter) options(options map[string]string) map[string]string {
+	kept := map[string]string{}
+	for key, value := range options {
+		if !e.secret(key, value) {
+			kept[key] = value
+		}
+	}
+	return kept
+}
+
+// secret reports, and notes, an option that has to be left out.
+func (e *exporter) secret(key, value string) bool {
+	line := key + "=" + value
+	if e.lab.Mask(line) == line {
+		return false
+	}
+	e.leaveOut("The option %s, which holds a secret.", key)
+	return true
+}
+
+// jars copies the jars that are files, and returns the list as the scenario names it.
+func (e *exporter) jars(jars []string) (named []string) {
+	for _, jar := range jars {
+		if !filepath.IsAbs(jar) {
+			named = append(named, jar)
+			continue
+		}
+		content, err := readJar(jar)
+		if err != nil {
+			e.leaveOut("The jar %s: %v.", filepath.Base(jar), err)
+			continue
+		}
+		named = append(named, e.addJar(filepath.Base(jar), content))
+	}
+	return named
+}
+
+func readJar(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxJar {
+		return nil, errTooLarge
+	}
+	return os.ReadFile(path)
+}
+
+var errTooLarge = fmt.Errorf("it is larger than %d MiB", maxJar>>20)
+
+// addJar keeps one copy of equal jars, and different ones of one name apart.
+func (e *exporter) addJar(base string, content []byte) string {
+	name := "jars/" + base
+	for n := 2; e.files[name] != nil && !bytes.Equal(e.files[name], content); n++ {
+		name = fmt.Sprintf("jars/%d/%s", n, base)
+	}
+	e.files[name] = content
+	return "./" + name
+}

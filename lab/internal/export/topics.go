@@ -1,0 +1,142 @@
+package export
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/records"
+	"flinklab/lab/internal/spec"
+)
+
+// How much of a topic goes along.
+const (
+	maxRecords    = 1000
+	maxTopicBytes = 2 << 20
+)
+
+var errEnough = errors.New("enough records")
+
+// data is the lab's topics, with steps that fill those that no statement
+// writes, and steps that check those that one does.
+type data struct {
+	topics          []spec.Topic
+	inputs, outputs []spec.Step
+}
+
+func (e *exporter) topics(ctx context.Context, sinks map[string]bool) (d data, err error) {
+	client, err := e.lab.Kafka()
+	if err != nil {
+		return d, err
+	}
+	defer client.Close()
+	names, err := client.Topics(ctx)
+	if err != nil {
+		return d, err
+	}
+	allWhole := true
+	for _, name := range names {
+		topic, err := e.describe(ctx, client, name)
+		if err != nil {
+			return d, err
+		}
+		upsert, isSink := sinks[name]
+		file, whole, err := e.saveRecords(ctx, client, name, isSink)
+		if err != nil {
+			return d, err
+		}
+		d.topics, allWhole = append(d.topics, topic), allWhole && whole
+		switch source := (spec.Data{File: spec.File{Name: file}, Envelope: true}); {
+		case file == "":
+		case isSink:
+			d.outputs = append(d.outputs, spec.Step{Name: "As in the lab: " + name, Expect: &spec.Expect{Topic: name, Data: source, Upsert: upsert}})
+		default:
+			d.inputs = append(d.inputs, spec.Step{Produce: &spec.Produce{Topic: name, Data: source}})
+		}
+	}
+	if !allWhole && len(d.outputs) > 0 {
+		d.outputs = nil
+		e.leaveOut("The checks of the output, which would need every record.")
+	}
+	return d, nil
+}
+
+func (e *exporter) describe(ctx context.Context, client *kafka.Client, name string) (topic spec.Topic, err error) {
+	topic.Name = name
+	declared := e.lab.Spec.Kafka.Topics
+	if i := slices.IndexFunc(declared, func(t spec.Topic) bool { return t.Name == name }); i >= 0 {
+		topic.Config = declared[i].Config
+	}
+	topic.Partitions, err = client.Partitions(ctx, name)
+	return topic, err
+}
+
+// saveRecords returns the name of the file with a topic's first records, or "" if it has none.
+func (e *exporter) saveRecords(ctx context.Context, client *kafka.Client, topic string, isSink bool) (file string, whole bool, err error) {
+	var lines []byte
+	count := 0
+	reader := client.NewReader(topic, kafka.ReadOptions{Snapshot: true})
+	for !whole && err == nil {
+		whole, err = reader.Poll(ctx, func(record records.Record) error {
+			line, err := envelope(e.masked(record), isSink)
+			if count == maxRecords || len(lines)+len(line) > maxTopicBytes {
+				return errEnough
+			}
+			lines, count = append(lines, line...), count+1
+			return err
+		})
+	}
+	if errors.Is(err, errEnough) {
+		e.leaveOut("All of topic %s after its first %s.", topic, records.Amount(count))
+		err = nil
+	}
+	if count > 0 {
+		file = "records/" + topic + ".jsonl"
+		e.files[file] = lines
+	}
+	return file, whole, err
+}
+
+func (e *exporter) masked(record records.Record) records.Record {
+	mask := func(data []byte) []byte {
+		if len(data) == 0 {
+			return data
+		}
+		return []byte(e.lab.Mask(string(data)))
+	}
+	record.Key, record.Value = mask(record.Key), mask(record.Value)
+	for i, header := range record.Headers {
+		// With its name in front, a header called password is known for one.
+		prefix := header.Name + "="
+		if value, named := bytes.CutPrefix(mask(append([]byte(prefix), header.Value...)), []byte(prefix)); named && header.Value != nil {
+			record.Headers[i].Value = value
+		}
+	}
+	return record
+}
+
+// envelope writes a record as a line. Of a job's output it keeps only the key
+// and the value, since a replay writes at other times and offsets.
+func envelope(record records.Record, isOutput bool) ([]byte, error) {
+	line := records.Layout{Envelope: true}.AppendLine(nil, &record)
+	if !isOutput {
+		return line, nil
+	}
+	var parts map[string]json.RawMessage
+	if err := json.Unmarshal(line, &parts); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(parts, func(name string, _ json.RawMessage) bool {
+		return !strings.HasPrefix(name, "key") && !strings.HasPrefix(name, "value")
+	})
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(parts)
+	return out.Bytes(), err
+}
