@@ -30,6 +30,10 @@ func TestFullHostClients(t *testing.T) {
 			if password {
 				file += "security: {password: " + quote.YAML(awkwardPassword) + "}\n"
 			}
+			if preset == "scram" {
+				// Debian's kcat has a librdkafka from before 2.6.1, whose SCRAM nonce Kafka 4 rejects.
+				file += "kafka: {version: 3.9.1}\n"
+			}
 			s.Lab("up", s.Write("ide.yaml", file))
 			s.Lab("produce", "greetings", s.Write("first.txt", "from-lab\n"))
 
