@@ -39,14 +39,19 @@ func wantAll(t *testing.T, output string, texts ...string) {
 	}
 }
 
-func TestFullKilledDownloadAndDamagedCache(t *testing.T) {
+// Downloading into an empty cache is slow, so one test has it go through a proxy, be killed and be damaged.
+func TestFullDownloads(t *testing.T) {
 	s := newSandbox(t)
 	s.Lab("pull")
 	cache := t.TempDir()
-	s.Env = []string{"LAB_CACHE=" + cache, "LAB_IMAGES=build"}
+	proxy := newProxy(t)
+	s.Env = []string{"LAB_CACHE=" + cache, "LAB_IMAGES=build", "https_proxy=" + proxy.url}
 	render := []string{"render", "plaintext", "--stock", "-o", "out"}
 	killWhen(s, func(lab *exec.Cmd) string { return fmt.Sprint("lab.oneoff.pid=", lab.Process.Pid) }, render...)
 	s.Lab(render...)
+	if proxy.tunnels.Swap(0) == 0 {
+		t.Error("the downloads did not go through the proxy")
+	}
 	wantAll(t, s.Lab("prune"), "Removed container", "Removed folder")
 	if scratch, _ := filepath.Glob(filepath.Join(cache, "*", "scratch", "*")); len(scratch) > 0 || s.Lab("prune") != "" {
 		t.Errorf("prune left %v", scratch)
@@ -60,6 +65,9 @@ func TestFullKilledDownloadAndDamagedCache(t *testing.T) {
 	s.Check(errors.Join(os.Truncate(jars[0], 1000), os.Truncate(originals[0], 1000)))
 	got := s.Try("lab", "render", "plaintext", "--stock", "-o", "again")
 	wantAll(t, got.Stderr, "is damaged")
+	if proxy.tunnels.Load() == 0 {
+		t.Error("Maven did not go through the proxy")
+	}
 	inLib := filepath.Join("jobmanager", "lib", filepath.Base(jars[0]))
 	s.Run("cmp", filepath.Join("out", inLib), filepath.Join("again", inLib))
 }

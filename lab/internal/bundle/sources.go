@@ -4,8 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
+	"flinklab/lab/internal/explain"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/repro"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/versions"
 	"flinklab/lab/internal/workshop"
@@ -25,6 +28,13 @@ func allShipped(options spec.Options) ([]shipped, error) {
 	}
 	for _, scenario := range scenarios {
 		add(scenario.ID, ofScenario)
+	}
+	catalogue, err := explain.Shipped()
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range catalogue.Entries {
+		add(entry.ID, ofError)
 	}
 	for _, name := range workshop.ShippedNames() {
 		add(name, ofWorkshop)
@@ -81,6 +91,15 @@ func ofScenario(nameOrPath string, options spec.Options) ([]Need, error) {
 		return nil, err
 	}
 	need, err := ofSteps(scenario.Lab, scenario.Steps)
+	return []Need{need}, err
+}
+
+func ofError(id string, options spec.Options) ([]Need, error) {
+	recipe, err := repro.Load(id, options.Overrides)
+	if err != nil {
+		return nil, err
+	}
+	need, err := ofSteps(recipe.Lab, slices.Concat(recipe.Prepare.Steps, recipe.Break.Steps, recipe.Fix.Steps))
 	return []Need{need}, err
 }
 
