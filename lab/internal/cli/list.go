@@ -10,6 +10,7 @@ import (
 	"flinklab/lab/internal/explain"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/workshop"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -18,6 +19,7 @@ func (a *app) listCommand() *cobra.Command {
 		"versions":  func() ([]spec.Listing, error) { return spec.Versions(), nil },
 		"scenarios": spec.ShippedScenarios,
 		"errors":    listErrors,
+		"workshops": workshop.Shipped,
 	}
 	names := slices.Sorted(maps.Keys(lists))
 	var asJSON bool

@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/repro"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/workshop"
 )
 
 func (a *app) validateCommand() *cobra.Command {
@@ -71,6 +73,8 @@ func filesToValidate(arg string) ([]spec.Found, error) {
 	switch {
 	case err != nil && slices.ContainsFunc(spec.Presets(), func(preset spec.Listing) bool { return preset.ID == arg }):
 		return []spec.Found{{Path: arg, Kind: spec.KindLab}}, nil
+	case err != nil && slices.Contains(workshop.ShippedNames(), arg):
+		return []spec.Found{{Path: arg, Kind: spec.KindWorkshop}}, nil
 	case err != nil:
 		return []spec.Found{{Path: arg, Kind: spec.KindScenario}}, nil
 	case !info.IsDir():
@@ -92,6 +96,14 @@ func validateFile(file spec.Found, options spec.Options) (reads []string, err er
 			return nil, err
 		}
 		return scenario.Reads, nil
+	case spec.KindWorkshop:
+		loaded, err := workshop.Load(file.Path)
+		if err != nil {
+			return nil, err
+		}
+		return loaded.Reads, nil
+	case spec.KindRepro:
+		return nil, repro.Validate(file.Path, options.Allow)
 	default:
 		_, _, err = spec.LoadLab(file.Path, options.Overrides)
 		return nil, err
