@@ -1,0 +1,85 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"flinklab/lab/internal/runner"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
+)
+
+const alteredLab = `
+lab:
+  preset: plaintext
+  kafka: {topics: [numbers, copies]}
+steps:
+`
+
+// The verbs that break or change a lab cannot share one through lab run, so they share one here.
+func TestFullStepsThatAlterALab(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	load := func(steps string) *spec.Scenario {
+		scenario, err := spec.LoadScenario(s.Write("steps.yaml", alteredLab+steps), spec.Options{})
+		s.Check(err)
+		return scenario
+	}
+	host, err := stack.Open(t.Context())
+	s.Check(err)
+	host.Home = s.Home
+	lab, err := host.Up(t.Context(), "altered", load("- cancel:").Lab, stack.UpOptions{})
+	s.Check(err)
+	run := runner.Attach(host, lab)
+	defer run.Close(t.Context())
+
+	for _, c := range []struct{ steps, failure string }{
+		{`- exec: {service: kafka1, run: 'echo $((6 * 7))', prints: ["42"]}`, ""},
+		{`- exec: {service: kafka1, run: 'echo 41', prints: ["42"]}`, `did not print "42"`},
+		{`- exec: {service: kafka1, run: exit 3}`, "status 3"},
+		{`- submit: steps.yaml`, "is not a jar"},
+		{`- change: {remove: [lib/absent-*.jar]}`, "no file matches"},
+		{`- change: {replace: {file: conf/config.yaml, old: absent, new: present}}`, "does not contain"},
+		{`
+- sql: |
+    CREATE TABLE numbers (n INT) WITH (
+      'connector' = 'kafka', 'topic' = 'numbers', 'format' = 'json', 'scan.startup.mode' = 'earliest-offset', ${kafka});
+    CREATE TABLE copies WITH ('topic' = 'copies') LIKE numbers
+- change: {services: [sql-client], remove: [lib/flink-sql-connector-kafka-*.jar], write: {conf/note.txt: hello}}
+- exec: {service: sql-client, run: cat /opt/flink/conf/note.txt, prints: [hello]}
+- error: {sql: SELECT * FROM numbers, contains: "factory for identifier 'kafka'"}
+- change: {services: [sql-client], connector: sql, config: {execution.checkpointing.interval: 1 s}}
+- sql: INSERT INTO copies SELECT * FROM numbers
+- fault: {pause: taskmanager1}
+- produce: {topic: numbers, records: [{n: 1}]}
+- expect: {topic: copies, records: []}
+- fault: {resume: taskmanager1}
+- expect: {topic: copies, records: [{n: 1}]}
+- query: {sql: SELECT * FROM copies, rows: [[1]]}
+- fault: {cut: taskmanager1}
+- produce: {topic: numbers, records: [{n: 2}]}
+- expect: {topic: copies, records: []}
+- fault: {reconnect: taskmanager1}
+- checkpoint: {within: 3m}
+- expect: {topic: copies, upsert: true, records: [{n: 2}]}
+- cancel:
+- checkpoint:`, "no job is running"},
+		// A job that does not come back from a fault fails the scenario.
+		{`
+- sql: SET 'restart-strategy.type' = 'none'; INSERT INTO copies SELECT * FROM numbers
+- fault: {restart: taskmanager1}
+- expect: {topic: other, records: [never], within: 1h}`, "failed on"},
+		// A service that dies by itself is no fault of the scenario's.
+		{`
+- exec: {service: taskmanager1, run: '(sleep 1; kill 1) >/dev/null 2>&1 &'}
+- expect: {topic: other, records: [never], within: 1h}`, "taskmanager1 exited"},
+	} {
+		_, err := run.Do(t.Context(), load(c.steps).Steps)
+		if (err == nil) != (c.failure == "") || err != nil && !strings.Contains(err.Error(), c.failure) {
+			t.Fatalf("%s\ngot %v, want %q", c.steps, err, c.failure)
+		}
+		s.Check(run.CancelJobs(t.Context()))
+	}
+}
