@@ -34,8 +34,10 @@ func (c *Cluster) Failures(ctx context.Context, job Job) ([]*Failure, error) {
 			Entries []struct {
 				Stacktrace string
 				Timestamp  int64
-				Endpoint   string
-				Location   string // the name of Endpoint before 1.19
+				// TaskManagerID starts with taskmanager.host. Location, its stand-in
+				// where a release lacks it, comes from reverse DNS.
+				TaskManagerID string
+				Location      string
 			}
 		}
 	}
@@ -44,10 +46,38 @@ func (c *Cluster) Failures(ctx context.Context, job Job) ([]*Failure, error) {
 	}
 	var failures []*Failure
 	for _, entry := range page.ExceptionHistory.Entries {
-		host, _, _ := strings.Cut(cmp.Or(entry.Endpoint, entry.Location), ":")
+		host, _, _ := strings.Cut(cmp.Or(entry.TaskManagerID, entry.Location), ":")
 		failures = append(failures, &Failure{
 			JobID: job.ID, JobName: job.Name, Trace: entry.Stacktrace, Host: host, Time: entry.Timestamp,
 		})
 	}
+	if len(failures) > 0 && failures[0].Host == "" && job.State == Failed {
+		failures[0].Host = c.hostOfFailedTask(ctx, job.ID)
+	}
 	return failures, nil
+}
+
+// hostOfFailedTask finds where a job's last exception was thrown, which Flink
+// records as the whole job's. It returns "" if no task is known to have failed.
+func (c *Cluster) hostOfFailedTask(ctx context.Context, id string) string {
+	var job struct{ Vertices []struct{ ID, Status string } }
+	_ = c.api.get(ctx, "/jobs/"+id, &job)
+	for _, vertex := range job.Vertices {
+		if vertex.Status != Failed {
+			continue
+		}
+		var details struct {
+			Subtasks []struct {
+				Status        string
+				TaskManagerID string `json:"taskmanager-id"`
+			}
+		}
+		_ = c.api.get(ctx, "/jobs/"+id+"/vertices/"+vertex.ID, &details)
+		for _, task := range details.Subtasks {
+			if host, _, placed := strings.Cut(task.TaskManagerID, ":"); placed && task.Status == Failed {
+				return host
+			}
+		}
+	}
+	return ""
 }

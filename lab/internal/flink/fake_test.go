@@ -91,7 +91,7 @@ func (f *fake) answer(r *http.Request) string {
 	case path == "/jobs/j/plan":
 		return `{"plan":{"type":"STREAMING","nodes":[{"description":"[1]:TableSourceScan(table=[[c, d, t]], fields=[a])<br/>+- Sink<br/>"}]}}`
 	case path == "/jobs/j/exceptions":
-		entry := `{"stacktrace":"a.Outer: x\nCaused by: a.Inner: boom\n\tat x","endpoint":"taskmanager2:4000"},`
+		entry := `{"stacktrace":"a.Outer: x\nCaused by: a.Inner: boom\n\tat x","taskManagerId":"taskmanager2:4000-ab12"},`
 		return `{"exceptionHistory":{"entries":[` + strings.TrimSuffix(strings.Repeat(entry, f.exceptions), ",") + `]}}`
 	}
 	return `{"sessionHandle":"s"}`

@@ -24,7 +24,7 @@ func skipped(steps []spec.Step) []StepResult {
 }
 
 func finalCheck() StepResult {
-	return StepResult{Verb: "end", Title: "Nothing else arrived, and nothing failed", Status: Skipped}
+	return StepResult{Verb: "end", Title: "Check for late records and failures", Status: Skipped}
 }
 
 // record does a step's work as one phase, and writes its masked outcome to result.

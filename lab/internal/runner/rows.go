@@ -43,8 +43,8 @@ func (s *rowSet) compare(ctx context.Context) (*records.Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, row := range s.rows {
-		comparison.Add(records.Record{Value: row, Offset: int64(i)})
+	for _, row := range s.rows {
+		comparison.Add(records.Record{Value: row, Partition: records.AnyPartition})
 	}
 	return comparison, nil
 }

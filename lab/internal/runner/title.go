@@ -19,7 +19,7 @@ func subject(step spec.Step) string {
 	case step.SQL != nil:
 		return scriptName(step.SQL.Script)
 	case step.Query != nil:
-		return step.Query.SQL.File.Name
+		return scriptName(step.Query.SQL)
 	case step.Produce != nil:
 		return step.Produce.Topic
 	case step.Expect != nil && step.Expect.Uncommitted:
