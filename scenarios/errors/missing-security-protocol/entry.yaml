@@ -8,14 +8,19 @@ fix: >-
   Set 'properties.security.protocol' (SASL_PLAINTEXT or SASL_SSL) on the table, with the mechanism and its login:
   for Kerberos, 'properties.sasl.kerberos.service.name'.
 check: >-
-  The broker logs "Unexpected Kafka request of type METADATA during SASL handshake", and the client's settings show
-  security.protocol = PLAINTEXT.
+  The client's settings show security.protocol = PLAINTEXT, and a recent broker logs "Unexpected Kafka request of type
+  METADATA during SASL handshake".
 shares: [timeout, disconnect]
 signs:
   - text:
       - Unexpected Kafka request of type * during SASL handshake
       - broker might require SASL authentication
+  # Old brokers log nothing. Only a SASL listener answers API_VERSIONS and then hangs up on METADATA.
+  - text: [Cancelled in-flight METADATA request with correlation id * due to node -# being disconnected]
+    near: [security.protocol = PLAINTEXT]
+    unless: [could not be established, due to request timeout]
+    within: 8000
   - means: hint
     text: [Cancelled in-flight METADATA request]
   - means: against
-    text: [security.protocol = SASL_, Successfully logged in, Connection to node -# * could not be established]
+    text: [security.protocol = SASL_, Connection to node -# * could not be established]
