@@ -58,7 +58,12 @@ func (l *Lab) discard(ctx context.Context, folder *os.Root, edit workdir.Edit) e
 		return folder.WriteFile(edit.Name, nil, 0o600)
 	case slices.Contains(l.Spec.FlinkServices(), service):
 		// Up takes a missing jar for an edit, and only a missing folder for a reset.
-		_ = l.Kill(ctx, service) // fails for a service that has ended already
+		// A taskmanager that signs off spares the next job a wait for slots that are gone.
+		if containers, err := l.containersOf(ctx, service); err == nil {
+			if err := l.retire(ctx, containers); err != nil {
+				return err
+			}
+		}
 		return folder.RemoveAll(service)
 	}
 	return folder.RemoveAll(edit.Name)
@@ -69,7 +74,7 @@ func (l *Lab) forgetPrincipals(ctx context.Context, folder *os.Root) error {
 	if !l.Spec.Security.Kerberos() {
 		return nil
 	}
-	_ = l.Kill(ctx, spec.KDC) // as in discard
+	_ = l.Kill(ctx, spec.KDC) // it keeps nothing in memory, and may have ended already
 	applied, err := folder.OpenFile(l.layout.DataDir(spec.KDC)+"/principals", os.O_WRONLY|os.O_TRUNC, 0)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

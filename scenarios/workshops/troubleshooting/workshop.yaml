@@ -79,21 +79,20 @@ lessons:
       - fault: {rotateKey: flink, updateKeytab: true}
       - sql: {file: 5-kerberos/start/case5.sql}
 
-  - folder: 6-restart-loop
+  - folder: 6-defaults
     minutes: 12
     setup: [*orders]
-    jobs:
-      - error: {sql: {file: 6-restart-loop/start/case6.sql}, contains: [transaction timeout is larger]}
+    shows:
+      - error: {sql: {file: 6-defaults/start/case6.sql}, contains: [transaction timeout is larger]}
     checks:
       - goal: The large orders reach the topic `large-orders`, and are committed.
-        missing: Cancel the job that keeps restarting, mend `case6.sql`, and run it.
+        missing: Mend `case6.sql`, and run it.
         topic: *large-orders
       - goal: The job still takes checkpoints.
         missing: Giving up exactly-once is no fix. Keep the `SET` and the sink's guarantee.
         job: {name: large_orders, checkpoints: true}
     solution:
-      - cancel
-      - sql: {file: 6-restart-loop/solution/case6.sql}
+      - sql: {file: 6-defaults/solution/case6.sql}
 
   - folder: 7-silence
     minutes: 15
