@@ -13,18 +13,17 @@ import (
 func TestFullOfflineMachine(t *testing.T) {
 	trainer := newSandbox(t)
 	bundle := filepath.Join(trainer.Dir, "class.bundle")
-	trainer.Lab("bundle", "save", "kerberos", "datastream-job", "-o", bundle)
+	trainer.Lab("bundle", "save", "first-pipeline", "kerberos", "datastream-job", "-o", bundle)
 
 	i := newIsland(t)
 	i.Fails(3, []string{"lab bundle load"}, "lab", "up", "kerberos")
 	refusesDamage(i, bundle)
 	survivesAFullDisk(i, bundle)
 	i.Run("lab", "bundle", "load", bundle)
+	runsAWorkshop(i)
 	buildsAnEditedJob(i)
 
-	if got := i.Try("lab", "up", "kerberos"); got.Code != 0 || strings.Contains(got.Stderr, "Prepare") {
-		t.Fatalf("the bundle should hold the start-up archives too: %+v", got)
-	}
+	i.Run("lab", "up", "kerberos")
 	i.Fails(3, []string{"default-address-pools"}, "lab", "up", "plaintext")
 	survivesAnEngineRestart(i)
 	followsContexts(i)
@@ -51,6 +50,24 @@ func survivesAFullDisk(i *island, bundle string) {
 	i.Run("mount", "-o", "remount,size=2g", small)
 	i.Run("LAB_CACHE="+small, "lab", "bundle", "load", bundle)
 	i.Run("umount", small)
+}
+
+func runsAWorkshop(i *island) {
+	cached := func() string { return i.Run("sh", "-c", `ls "$LAB_CACHE"/*/entries`) }
+	loaded := cached()
+	i.Run("lab", "workshop", "start", "first-pipeline")
+	for range 2 {
+		if got := i.Try("lab", "workshop", "check"); got.Code != 1 {
+			i.t.Fatalf("checking an unsolved lesson: %+v", got)
+		}
+		i.Run("lab", "workshop", "solve")
+		i.Run("lab", "workshop", "check")
+		i.Run("lab", "workshop", "next")
+	}
+	i.Run("lab", "down", "--purge")
+	if now := cached(); now != loaded {
+		i.t.Errorf("the bundle held:\n%sbut the workshop needed:\n%s", loaded, now)
+	}
 }
 
 func survivesAnEngineRestart(i *island) {

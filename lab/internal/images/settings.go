@@ -65,6 +65,9 @@ func hostSettings() (settings, error) {
 	if files["ca.pem"] == "" {
 		return files, nil
 	}
+	if pips := firstFile(os.Getenv("PIP_CERT")); pips != files["ca.pem"] {
+		files["ca.pem"] += "\n" + pips
+	}
 	files["environment"] += "export PIP_CERT=/settings/ca.pem\n"
 	store, err := trustStore([]byte(files["ca.pem"]))
 	files["ca.p12"] = string(store)
