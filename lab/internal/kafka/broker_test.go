@@ -1,6 +1,8 @@
 package kafka
 
 import (
+	"bytes"
+	"encoding/binary"
 	"net"
 	"sync"
 	"testing"
@@ -8,6 +10,7 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
 	"github.com/segmentio/kafka-go/protocol/apiversions"
+	"github.com/segmentio/kafka-go/protocol/fetch"
 	"github.com/segmentio/kafka-go/protocol/initproducerid"
 	"github.com/segmentio/kafka-go/protocol/listoffsets"
 	"github.com/segmentio/kafka-go/protocol/metadata"
@@ -78,6 +81,10 @@ func (b *fakeBroker) serve(conn net.Conn) {
 		if err != nil {
 			return
 		}
+		if request, ok := request.(*fetch.Request); ok {
+			_, _ = conn.Write(b.fetch(request))
+			continue
+		}
 		if response := b.respond(request); response == nil || protocol.WriteResponse(wire, version, id, response) != nil {
 			return
 		}
@@ -93,8 +100,8 @@ func (b *fakeBroker) respond(request protocol.Message) protocol.Message {
 	switch request := request.(type) {
 	case *apiversions.Request:
 		response := &apiversions.Response{}
-		for _, key := range []protocol.ApiKey{protocol.Produce, protocol.Metadata, protocol.ListOffsets} {
-			response.ApiKeys = append(response.ApiKeys, apiversions.ApiKeyResponse{ApiKey: int16(key), MaxVersion: 5})
+		for _, key := range []protocol.ApiKey{protocol.Produce, protocol.Metadata, protocol.ListOffsets, protocol.Fetch} {
+			response.ApiKeys = append(response.ApiKeys, apiversions.ApiKeyResponse{ApiKey: int16(key), MaxVersion: 7})
 		}
 		return response
 	case *metadata.Request:
@@ -133,4 +140,29 @@ func (b *fakeBroker) take(part produce.RequestPartition) protocol.Message {
 		return nil
 	}
 	return &produce.Response{Topics: []produce.ResponseTopic{{Partitions: []produce.ResponsePartition{{ErrorCode: int16(code)}}}}}
+}
+
+// fetch answers in version 7, with one record of each partition.
+func (b *fakeBroker) fetch(request *fetch.Request) []byte {
+	var out bytes.Buffer
+	write := func(values ...any) {
+		for _, value := range values {
+			_ = binary.Write(&out, binary.BigEndian, value)
+		}
+	}
+	write([4 + 4 + 2 + 4]byte{}, int32(1), int16(0), int32(len(request.Topics[0].Partitions)))
+	for _, wanted := range request.Topics[0].Partitions {
+		var log []string
+		for _, stored := range b.batches() {
+			if stored.partition == int(wanted.Partition) {
+				log = append(log, stored.values...)
+			}
+		}
+		var data []byte
+		if end := int64(len(log)); wanted.FetchOffset < end {
+			data = encode(wanted.FetchOffset, -1, 0, log[wanted.FetchOffset])
+		}
+		write(wanted.Partition, int16(0), int64(len(log)), int64(len(log)), int64(0), int32(0), int32(len(data)), data)
+	}
+	return append(binary.BigEndian.AppendUint32(nil, uint32(out.Len())), out.Bytes()...)
 }

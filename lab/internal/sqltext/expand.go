@@ -10,13 +10,18 @@ import (
 )
 
 // Expand replaces each ${name} outside strings and comments with its value,
-// which is not expanded again. A name that has no value is an error.
+// which is indented as its line is and not expanded again.
+// A name that has no value is an error.
 func Expand(sql string, values map[string]string) (string, error) {
 	var out strings.Builder
-	copied := 0
+	copied, line, margin := 0, 0, ""
 	for next, err := range tokens(sql) {
 		if err != nil {
 			return "", err
+		}
+		if next.line != line {
+			before := sql[strings.LastIndexByte(sql[:next.start], '\n')+1 : next.start]
+			line, margin = next.line, before[:len(before)-len(strings.TrimLeft(before, " \t"))]
 		}
 		name, isPlaceholder := strings.CutPrefix(next.text, "${")
 		if !isPlaceholder {
@@ -29,8 +34,23 @@ func Expand(sql string, values map[string]string) (string, error) {
 			return "", fmt.Errorf("line %d: %w", next.line, unknown)
 		}
 		out.WriteString(sql[copied:next.start])
-		out.WriteString(value)
+		out.WriteString(indented(value, margin))
 		copied = next.end()
 	}
 	return out.String() + sql[copied:], nil
+}
+
+// indented puts margin after each line break of sql that is not inside a string.
+func indented(sql, margin string) string {
+	var out strings.Builder
+	copied := 0
+	for next, err := range tokens(sql) {
+		if err != nil {
+			break
+		}
+		out.WriteString(strings.ReplaceAll(sql[copied:next.start], "\n", "\n"+margin))
+		out.WriteString(next.text)
+		copied = next.end()
+	}
+	return out.String() + sql[copied:]
 }

@@ -88,6 +88,10 @@ func TestExpand(t *testing.T) {
 	if want := "WITH ('a' = '${kafka}', 'b' = '${x}') /*+ 'a' = '${kafka}' */ `${x}` $1 ${ -- ${x}"; got != want || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
+	got, _ = Expand("(\n  'a', ${b}\n)", map[string]string{"b": "'b',\n'c\nd'"})
+	if want := "(\n  'a', 'b',\n  'c\nd'\n)"; got != want {
+		t.Errorf("got %q", got)
+	}
 	_, err = Expand("\n${kafak}", values)
 	if err == nil || err.Error() != `line 2: unknown placeholder "kafak"` || problem.Of(err).Next != `Did you mean "kafka"?` {
 		t.Errorf("got %v", err)
