@@ -130,6 +130,10 @@ func (s *Store) pullOfficial(ctx context.Context, official, name, arch string) e
 			if err := s.engine.Pull(ctx, official, arch); err != nil {
 				return err
 			}
+			// An engine only warns when a mirror holds the image for one processor alone.
+			if pulled, _, err := s.engine.Image(ctx, official); err == nil && pulled.Arch != "" && pulled.Arch != arch {
+				return problem.Env("cannot pull %s for %s: the registry has it for %s", official, arch, pulled.Arch)
+			}
 			return s.engine.Tag(ctx, official, name)
 		})
 	})
