@@ -76,7 +76,7 @@ func (e *Engine) Terminal(ctx context.Context, id string, command Command) (exit
 	}
 	docker := exec.CommandContext(ctx, "docker", append(append(args, id), command.Args...)...)
 	docker.Env = append(os.Environ(), "DOCKER_CLI_HINTS=false")
-	docker.Stdin, docker.Stdout, docker.Stderr = os.Stdin, os.Stdout, os.Stderr
+	docker.Stdin, docker.Stdout, docker.Stderr = os.Stdin, os.Stdout, os.Stderr //nolint:forbidigo // the CLI needs the terminal itself
 	err = docker.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
 		return exit.ExitCode(), nil
