@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"path/filepath"
 	"strings"
 	"time"
@@ -92,7 +93,11 @@ func (t *trainee) exercise(ctx context.Context) error {
 		return err
 	}
 	// With no input, the SQL client starts, prompts and leaves.
-	return t.lab.run(ctx, spec.SQLClient, "bash", "/lab/flink.sh", "client")
+	if err := t.lab.run(ctx, spec.SQLClient, "bash", "/lab/flink.sh", "client"); err != nil {
+		return err
+	}
+	// Their jobs would compete with the dump. Killed, they leave the jars that they unpacked.
+	return errors.Join(t.lab.Kill(ctx, t.lab.Spec.Taskmanagers()[0]), t.lab.Kill(ctx, spec.Jobmanager))
 }
 
 // dump has the trainee make an archive, and copies it to dir.
