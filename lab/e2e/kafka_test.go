@@ -139,11 +139,11 @@ func checkBrokerKill(s *sandbox, lab *stack.Lab, client *kafka.Client) {
 	killed, produced := make(chan struct{}), make(chan error, 1)
 	go func() {
 		_, err := client.Produce(ctx, "stream", func(yield func(records.Record, error) bool) {
-			for record := range source {
+			for record, err := range source {
 				if string(record.Value) == "1999999" {
 					<-killed // so that the stream outlasts the broker, however fast it is
 				}
-				if !yield(record, nil) {
+				if !yield(record, err) {
 					return
 				}
 			}

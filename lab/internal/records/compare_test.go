@@ -234,7 +234,10 @@ func BenchmarkCompare(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				for record := range source {
+				for record, err := range source {
+					if err != nil {
+						b.Fatal(err)
+					}
 					c.Add(record)
 				}
 				if !c.Matched() {

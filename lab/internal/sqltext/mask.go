@@ -10,9 +10,9 @@ import (
 const Masked = "******"
 
 // secretKey matches from the end of a secret's name to where its value begins.
-// A broker's JAAS entry lists passwords as user_NAME="...".
+// A broker's JAAS entry lists passwords as user_NAME="...", and may quote that name.
 var secretKey = regexp.MustCompile(`(?i)(?:password|passwd|secret|secret[._-]?(?:access[._-]?)?key|[._-]token|user[.-]info|keystore\.key)` +
-	`(?:'\s*=\s*|"?[ \t]*[=:][ \t]*)|\buser_[\w.@-]+=\\?"`)
+	`(?:'\s*=\s*|"?[ \t]*[=:][ \t]*)|\buser_[^\s="\\]+(?:\\?")?=\\?"`)
 
 // Mask hides the values of passwords and the like in SQL, properties, YAML,
 // JAAS and logs. It knows them by their names, and in doubt hides too much.

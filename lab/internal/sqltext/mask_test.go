@@ -21,6 +21,7 @@ func TestMask(t *testing.T) {
 		`export KAFKA_PASSWORD='«s'\''3»'`,
 		`required user_admin="«s3»" user_flink="«s4»";`,
 		`{"password": "«s3»", "b": "password=\"«s4»\";"}`,
+		`required "user_lab-admin"="«s3»" \"user_张\"=\"«s4»\";`,
 		`jdbc:x://h/db?password=«s3»&user=a`,
 		`s3.secret-key: «s3»`,
 		`	ssl.key.password = [hidden]`,

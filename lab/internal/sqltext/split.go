@@ -21,11 +21,10 @@ func Split(script string) ([]Statement, error) {
 		}
 		s.take(next)
 	}
-	if s.inSet {
+	if s.take(token{text: ";", start: len(script)}); s.inSet {
 		return nil, problem.Input("line %d: this statement set has no END", s.line).
 			Try("End each INSERT with a semicolon, and the set with END;")
 	}
-	s.finish()
 	return s.statements, nil
 }
 

@@ -35,6 +35,7 @@ func TestSplit(t *testing.T) {
 func TestSplitNamesTheLineOfWhatNeverEnds(t *testing.T) {
 	for script, want := range map[string]string{
 		"SELECT 1;\nSELECT 'it''s;\n\n":              "line 2: this string never ends",
+		"BEGIN STATEMENT SET":                        "line 1: this statement set has no END",
 		"SELECT `a":                                  "line 1: this quoted name never ends",
 		"\n\n/*/ SELECT 1":                           "line 3: this comment never ends",
 		"SET;\nEXECUTE STATEMENT SET BEGIN\nINSERT;": "line 2: this statement set has no END",
