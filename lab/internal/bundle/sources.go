@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 
 	"flinklab/lab/internal/explain"
 	"flinklab/lab/internal/problem"
@@ -99,7 +98,7 @@ func ofError(id string, options spec.Options) ([]Need, error) {
 	if err != nil {
 		return nil, err
 	}
-	need, err := ofSteps(recipe.Lab, slices.Concat(recipe.Prepare.Steps, recipe.Break.Steps, recipe.Fix.Steps))
+	need, err := ofSteps(recipe.Lab, recipe.Needs())
 	return []Need{need}, err
 }
 

@@ -9,7 +9,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-const sqlContext = 2
+// How many unchanged lines a diff shows. Few for settings, whose neighbours differ from service to service.
+const (
+	sqlContext  = 2
+	fileContext = 1
+)
 
 // Difference is what a fix did to one file.
 type Difference struct {
@@ -54,7 +58,7 @@ func describeChange(name string, before, after snapshot) string {
 	case existed && exists && old.mode != current.mode:
 		return fmt.Sprintf("-(mode %o)\n+(mode %o)\n", old.mode, current.mode)
 	case old.isText() && current.isText():
-		return hunks(string(old.content), string(current.content), 0)
+		return hunks(string(old.content), string(current.content), fileContext)
 	case !existed:
 		return "+(the whole file)\n"
 	case !exists:

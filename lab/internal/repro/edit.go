@@ -24,6 +24,8 @@ type Edit struct {
 	Drop    []string      `yaml:"drop"`
 	Replace []Replacement `yaml:"replace"`
 	Steps   []spec.Step   `yaml:"steps"`
+	// Copy carries files between containers, before the steps: by each new path in the lab's folder, its source there.
+	Copy map[string]string `yaml:"copy"`
 	// Late keeps the leading change steps until the lab is up, for changes that would stop it from starting.
 	Late bool `yaml:"late"`
 }

@@ -23,11 +23,10 @@ func (t *Trial) Flows(ctx context.Context, within time.Duration) error {
 	if err := t.cancelJobs(ctx); err != nil {
 		return err
 	}
-	client, err := t.Lab.Kafka()
+	client, err := t.kafka()
 	if err != nil {
 		return err
 	}
-	defer client.Close()
 	output := client.NewReader(OutputTopic, kafka.ReadOptions{})
 	for caughtUp := false; !caughtUp; {
 		if caughtUp, err = output.Poll(ctx, func(records.Record) error { return nil }); err != nil {
@@ -122,38 +121,4 @@ func (t *Trial) cancelJobs(ctx context.Context) error {
 		}
 	}
 	return err
-}
-
-// produceInput writes to the first partition alone, so that any other stays empty.
-func (t *Trial) produceInput(ctx context.Context) error {
-	client, err := t.Lab.Kafka()
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	_, err = client.Produce(ctx, InputTopic, func(yield func(records.Record, error) bool) {
-		for _, line := range t.recipe.input {
-			if !yield(records.Record{Value: []byte(line)}, nil) {
-				return
-			}
-		}
-	})
-	return err
-}
-
-// clear gives a lab that has been in use the recipe's topics, with no input and no job.
-func (t *Trial) clear(ctx context.Context) error {
-	client, err := t.Lab.Kafka()
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	var topics []kafka.Topic
-	for _, topic := range t.recipe.Lab.Kafka.Topics {
-		topics = append(topics, kafka.Topic{Name: topic.Name, Partitions: topic.Partitions, Config: topic.Config})
-	}
-	if err := errors.Join(t.cancelJobs(ctx), client.DeleteTopics(ctx, InputTopic)); err != nil {
-		return err
-	}
-	return client.EnsureTopics(ctx, topics...)
 }

@@ -27,10 +27,11 @@ const (
 )
 
 const (
-	recipeFile  = "repro.yaml"
-	inputFile   = "input.jsonl"
-	outputFile  = "output.jsonl"
-	largestFile = 1 << 20
+	recipeFile   = "repro.yaml"
+	inputFile    = "input.jsonl"
+	outputFile   = "output.jsonl"
+	functionsJar = "data/flink/functions.jar"
+	largestFile  = 1 << 20
 )
 
 // Recipe is an entry's repro.yaml: a working lab and pipeline, the one change that breaks them, and the fix.
@@ -38,6 +39,8 @@ type Recipe struct {
 	Lab spec.Lab `yaml:"lab"`
 	// Change says in a sentence what Break does.
 	Change string `yaml:"change" spec:"required"`
+	// Functions is a Maven project, whose jar the pipeline finds at /data/functions.jar.
+	Functions spec.File `yaml:"functions" spec:"folder"`
 	// Prepare makes the working set-up, where the lab and the shared pipeline are not enough.
 	Prepare Edit `yaml:"prepare"`
 	Break   Edit `yaml:"break" spec:"required"`
@@ -142,13 +145,11 @@ func (r *Recipe) Notices() []string {
 	return notices
 }
 
-// Jars returns the Maven coordinates that the recipe's steps add to those of its lab.
-func (r *Recipe) Jars() []string {
-	var jars []string
-	for _, step := range slices.Concat(r.Prepare.Steps, r.Break.Steps, r.Fix.Steps) {
-		if step.Change != nil {
-			jars = append(jars, step.Change.Add...)
-		}
+// Needs returns steps that between them use every jar and build that the recipe does, to be fetched ahead.
+func (r *Recipe) Needs() []spec.Step {
+	steps := slices.Concat(r.Prepare.Steps, r.Break.Steps, r.Confirm, r.Fix.Steps)
+	if !r.Functions.IsZero() {
+		steps = append(steps, spec.Step{Submit: &spec.Submit{Source: r.Functions}})
 	}
-	return jars
+	return steps
 }

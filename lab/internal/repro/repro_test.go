@@ -64,8 +64,8 @@ func TestPipelines(t *testing.T) {
 		QuickClient: true,
 	}
 	sql := must(recipe.pipelines("'a' = '1',\n'b' = '2'\n"))
-	if want := "@@ -3,0 +4 @@\n+  'b' = '2',\n"; hunks(sql.broken, sql.fixed, 0) != want {
-		t.Errorf("got %q", hunks(sql.broken, sql.fixed, 0))
+	if want := "@@ -3,2 +3,3 @@\n   'a' = '1',\n+  'b' = '2',\n   final\n"; hunks(sql.broken, sql.fixed, 1) != want {
+		t.Errorf("got %q", hunks(sql.broken, sql.fixed, 1))
 	}
 	if !strings.Contains(sql.fixed, "final") || !strings.Contains(sql.quick, "timeout.ms") || strings.Contains(sql.broken+sql.fixed, "timeout.ms") {
 		t.Errorf("got %+v", sql)
@@ -110,7 +110,7 @@ func TestUndoPutsFilesBackAndTheDiffShowsIt(t *testing.T) {
 		t.Errorf("%s is left: %v", undoFolder, err)
 	}
 	want := []Difference{
-		{[]string{"a", "b"}, "conf/config.yaml", "@@ -1,0 +2 @@\n+two: 2\n"},
+		{[]string{"a", "b"}, "conf/config.yaml", "@@ -1 +1,2 @@\n one: 1\n+two: 2\n"},
 		{[]string{"b"}, "lib/right.jar", "+(the whole file)\n"},
 		{[]string{"b"}, "lib/wrong.jar", "-(the whole file)\n"},
 	}

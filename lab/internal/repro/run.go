@@ -53,6 +53,7 @@ func Run(ctx context.Context, host *stack.Host, recipe *Recipe, options Options)
 		}
 	}
 	t, err := Start(ctx, host, name, recipe, stack.UpOptions{Stock: options.Stock, Temporary: !options.Stay})
+	defer t.Close()
 	if t.Lab != nil {
 		defer func() {
 			if options.Stay && err == nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/runner"
@@ -21,6 +22,8 @@ type Trial struct {
 	host   *stack.Host
 	// since is when the logs that belong to this trial begin.
 	since time.Time
+	// client logs in before the break and is kept, since a broken KDC would refuse a new one.
+	client *kafka.Client
 }
 
 // Attach returns the trial of a lab that was broken earlier, perhaps by another process.
@@ -69,6 +72,9 @@ func (r *Recipe) Fits(lab spec.Lab) bool {
 }
 
 func (t *Trial) setUp(ctx context.Context, prepare, breakage []spec.Step) error {
+	if err := t.buildFunctions(ctx); err != nil {
+		return err
+	}
 	return progress.Phase(ctx, "Make the one change", func() error {
 		sql, err := t.pipelines()
 		if err != nil {
@@ -77,74 +83,54 @@ func (t *Trial) setUp(ctx context.Context, prepare, breakage []spec.Step) error 
 		if err := t.writePipeline(sql.quick); err != nil {
 			return err
 		}
-		if err := t.do(ctx, prepare); err != nil {
+		if err := t.apply(ctx, t.recipe.Prepare.Copy, prepare); err != nil {
 			return err
 		}
-		if err := t.undoable(breakage, func() error { return t.do(ctx, breakage) }); err != nil {
+		if err := t.logIn(ctx); err != nil {
+			return err
+		}
+		if err := t.undoable(breakage, func() error { return t.apply(ctx, t.recipe.Break.Copy, breakage) }); err != nil {
 			return err
 		}
 		return t.produceInput(ctx)
 	})
 }
 
-// Fix is what mending a lab took.
-type Fix struct {
-	Differences []Difference `json:"differences"`
-	// Actions names the steps that no diff shows, each with its command if it has one.
-	Actions   []string `json:"actions,omitempty"`
-	Restarted []string `json:"restarted,omitempty"`
-}
-
-// Mend cancels the lab's jobs, undoes the change and applies the recipe's fix.
-func (t *Trial) Mend(ctx context.Context) (fix Fix, err error) {
-	sql, err := t.pipelines()
-	if err != nil {
-		return fix, err
+// buildFunctions puts the jar of the recipe's functions where every Flink container sees it.
+func (t *Trial) buildFunctions(ctx context.Context) error {
+	if t.recipe.Functions.IsZero() {
+		return nil
 	}
-	if err := t.cancelJobs(ctx); err != nil {
-		return fix, err
-	}
-	if diff := hunks(sql.broken, sql.fixed, sqlContext); diff != "" {
-		fix.Differences = []Difference{{File: PipelineFile, Diff: diff}}
-	}
-	if err := t.writePipeline(sql.fixed); err != nil {
-		return fix, err
-	}
-	err = t.inFolder(func(root *os.Root) error { return t.mendServices(ctx, root, &fix) })
-	for i := range fix.Differences {
-		fix.Differences[i].Diff = t.Lab.Mask(fix.Differences[i].Diff)
-	}
-	return fix, err
-}
-
-func (t *Trial) mendServices(ctx context.Context, root *os.Root, fix *Fix) error {
-	before, err := takeSnapshot(root, t.folders())
+	source, err := t.recipe.Functions.FS()
 	if err != nil {
 		return err
 	}
-	if fix.Restarted, err = undo(root); err != nil {
+	jar, err := t.Lab.BuildJob(ctx, source)
+	if err != nil {
 		return err
 	}
-	if len(fix.Restarted) > 0 {
-		if err := t.Lab.Restart(progress.Silent(ctx), fix.Restarted...); err != nil {
+	content, err := os.ReadFile(jar)
+	if err != nil {
+		return err
+	}
+	return t.inFolder(func(root *os.Root) error { return root.WriteFile(functionsJar, content, 0o600) })
+}
+
+// apply copies files within the lab's folder, and then takes steps.
+func (t *Trial) apply(ctx context.Context, copies map[string]string, steps []spec.Step) error {
+	for to, from := range copies {
+		err := t.inFolder(func(root *os.Root) error {
+			content, err := root.ReadFile(from)
+			if err != nil {
+				return err
+			}
+			return root.WriteFile(to, content, 0o600)
+		})
+		if err != nil {
 			return err
 		}
 	}
-	for _, step := range t.recipe.Fix.Steps {
-		action := step.Name
-		if step.Exec != nil {
-			action += ", in " + step.Exec.Service + ": " + step.Exec.Run
-		}
-		fix.Actions = append(fix.Actions, t.Lab.Mask(action))
-	}
-	if err := t.do(ctx, t.recipe.Fix.Steps); err != nil {
-		return err
-	}
-	after, err := takeSnapshot(root, t.folders())
-	if err == nil {
-		fix.Differences = append(fix.Differences, differences(before, after)...)
-	}
-	return err
+	return t.do(ctx, steps)
 }
 
 func (t *Trial) do(ctx context.Context, steps []spec.Step) error {
@@ -169,7 +155,7 @@ func (t *Trial) editFiles(ctx context.Context, changes []spec.Step) error {
 // undoable runs the work of some steps so that Mend can undo what they do to files.
 func (t *Trial) undoable(steps []spec.Step, work func() error) error {
 	if len(steps) == 0 {
-		return nil
+		return work()
 	}
 	return t.inFolder(func(root *os.Root) error { return remember(root, t.folders(), work) })
 }

@@ -1,5 +1,5 @@
 title: The connector is in the SQL client but not on the cluster
-error: "ClassNotFoundException: org.apache.flink.connector.kafka.source.KafkaSource"
+error: "ClassNotFoundException: org.apache.flink.connector.kafka.sink.KafkaSink"
 cause: >-
   The client planned the job with the jar in its own lib/. Jars in lib/ are not sent with a job, so the jobmanager or a
   taskmanager cannot load the connector's classes. A jar added to a running cluster counts only after a restart.

@@ -1,5 +1,5 @@
 title: The connector was built for another version of Flink
-error: "NoClassDefFoundError: org/apache/flink/api/connector/sink2/StatefulSink"
+error: "NoClassDefFoundError: org/apache/flink/api/connector/sink2/TwoPhaseCommittingSink"
 cause: >-
   The connector calls classes and methods of Flink that this version does not have. Flink 2 removed many that the 1.x
   connectors use. A connector's version ends with the Flink version that it is for, as in 3.2.0-1.19.

@@ -1,7 +1,7 @@
 title: The ticket cache has expired, and there is no keytab
 error: Unable to obtain Principal Name for authentication
 cause: >-
-  Flink logged in from a ticket cache that kinit filled. When the ticket ends, or where the cache is missing, there is
+  The client logs in from a ticket cache that kinit filled. When the ticket ends, or where the cache is missing, there is
   no key to get another with. New jobs fail. A running job stays RUNNING, and logs "terminated during authentication"
   once it has to connect again.
 fix: >-
