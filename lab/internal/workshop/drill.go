@@ -112,9 +112,10 @@ func drawRecipe(seed string, all bool) (*repro.Recipe, error) {
 
 // needsOnly reports whether a recipe runs with what was fetched for the usual lab, as it must with no network.
 func needsOnly(recipe *repro.Recipe, usual spec.Lab) bool {
+	fetches := func(step spec.Step) bool { return step.Submit != nil || step.Change != nil && len(step.Change.Add) > 0 }
 	flink := recipe.Lab.Flink
 	return flink.Version == usual.Flink.Version && recipe.Lab.Kafka.Version == usual.Kafka.Version &&
-		flink.Connector == usual.Flink.Connector && len(flink.Jars)+len(recipe.Jars()) == 0
+		flink.Connector == usual.Flink.Connector && len(flink.Jars) == 0 && !slices.ContainsFunc(recipe.Needs(), fetches)
 }
 
 func openDrill(host *stack.Host, lab *stack.Lab, saved record) (*Drill, error) {
