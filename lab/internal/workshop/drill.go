@@ -102,9 +102,9 @@ func drawRecipe(seed string, all bool) (*repro.Recipe, error) {
 		return nil, err
 	}
 	for _, id := range ids {
-		recipe, err := repro.Load(id, spec.Overrides{})
-		if err != nil || all || needsOnly(recipe, usual) {
-			return recipe, err
+		// An entry that has no recipe can be explained, but not caused.
+		if recipe, err := repro.Load(id, spec.Overrides{}); err == nil && (all || needsOnly(recipe, usual)) {
+			return recipe, nil
 		}
 	}
 	return nil, errors.New("the catalogue has no fault for a drill")
