@@ -36,7 +36,9 @@ func Run(ctx context.Context, host *stack.Host, scenario *spec.Scenario, options
 	var lab *stack.Lab
 	err := record(ctx, &setUp, sqltext.Mask, func(ctx context.Context) (err error) {
 		if lab, err = place.enter(ctx, scenario); lab != nil {
-			result.Lab, err = Describe(lab.Name, lab.Spec), lab.MaskError(err)
+			settings := lab.Spec
+			settings.Kafka.Topics = scenario.Lab.Kafka.Topics // a shared lab's own are not the scenario's
+			result.Lab, err = Describe(lab.Name, settings), lab.MaskError(err)
 		}
 		return err
 	})
