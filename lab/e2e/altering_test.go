@@ -63,7 +63,7 @@ func TestFullStepsThatAlterALab(t *testing.T) {
 - expect: {topic: copies, records: []}
 - fault: {reconnect: taskmanager1}
 - checkpoint: {within: 3m}
-- expect: {topic: copies, upsert: true, records: [{n: 2}]}
+- query: {sql: SELECT DISTINCT n FROM copies, rows: [[1], [2]]}
 - cancel:
 - checkpoint:`, "no job is running"},
 		// A job that does not come back from a fault fails the scenario.

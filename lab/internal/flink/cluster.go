@@ -4,12 +4,17 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"flinklab/lab/internal/wait"
 )
 
-const cancelLimit = time.Minute
+const (
+	cancelLimit = time.Minute
+	// longName is the length past which a job goes by its id in messages.
+	longName = 100
+)
 
 // Cluster is a jobmanager's REST API. It is safe for concurrent use.
 type Cluster struct{ api rest }
@@ -75,6 +80,12 @@ func (j Job) Progress() error {
 func (c *Cluster) Jobs(ctx context.Context) ([]Job, error) {
 	var overview struct{ Jobs []Job }
 	err := c.api.get(ctx, "/jobs/overview", &overview)
+	for i, job := range overview.Jobs {
+		// Flink 2 names a query's job after its whole text.
+		if len(job.Name) > longName || strings.Contains(job.Name, "\n") {
+			overview.Jobs[i].Name = job.ID
+		}
+	}
 	return overview.Jobs, err
 }
 
