@@ -70,9 +70,17 @@ func (j Job) Working() bool {
 	return j.State == Running && j.Tasks.Total > 0 && j.Tasks.Running+j.Tasks.Finished == j.Tasks.Total
 }
 
+// label names the job in a message. Flink 2 names a query's job after its whole text.
+func (j Job) label() string {
+	if len(j.Name) > longName || strings.Contains(j.Name, "\n") {
+		return j.ID
+	}
+	return j.Name
+}
+
 // Progress says how far the job is, for the message of a wait that ran out.
 func (j Job) Progress() error {
-	return fmt.Errorf("job %s is %s, with %d of %d tasks running", j.Name, j.State, j.Tasks.Running, j.Tasks.Total)
+	return fmt.Errorf("job %s is %s, with %d of %d tasks running", j.label(), j.State, j.Tasks.Running, j.Tasks.Total)
 }
 
 // Jobs returns all jobs, ended ones included. Unlike the pages about one job,
@@ -80,12 +88,6 @@ func (j Job) Progress() error {
 func (c *Cluster) Jobs(ctx context.Context) ([]Job, error) {
 	var overview struct{ Jobs []Job }
 	err := c.api.get(ctx, "/jobs/overview", &overview)
-	for i, job := range overview.Jobs {
-		// Flink 2 names a query's job after its whole text.
-		if len(job.Name) > longName || strings.Contains(job.Name, "\n") {
-			overview.Jobs[i].Name = job.ID
-		}
-	}
 	return overview.Jobs, err
 }
 

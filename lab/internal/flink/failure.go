@@ -48,7 +48,7 @@ func (c *Cluster) Failures(ctx context.Context, job Job) ([]*Failure, error) {
 	for _, entry := range page.ExceptionHistory.Entries {
 		host, _, _ := strings.Cut(cmp.Or(entry.TaskManagerID, entry.Location), ":")
 		failures = append(failures, &Failure{
-			JobID: job.ID, JobName: job.Name, Trace: entry.Stacktrace, Host: host, Time: entry.Timestamp,
+			JobID: job.ID, JobName: job.label(), Trace: entry.Stacktrace, Host: host, Time: entry.Timestamp,
 		})
 	}
 	if len(failures) > 0 && failures[0].Host == "" && job.State == Failed {
