@@ -174,7 +174,7 @@ func TestLabsThatAreRefused(t *testing.T) {
 		"\npreset: kerbros":                                            {"lab.yaml:2", `Did you mean "kerberos"?`},
 		"flink: {slot: 3}":                                             {`Did you mean "slots"?`},
 		"flink: {version: 1.2}":                                        {`unknown Flink version "1.2"`, "1.20.3"},
-		"flink: {connector: thn}":                                      {`Did you mean "thin"?`},
+		"flink: {connector: thinn}":                                    {`Did you mean "thin"?`},
 		"flink: {taskmanagers: 0}":                                     {"from 1 to 9"},
 		"flink: {taskmanagers: 2000000000}":                            {"from 1 to 9"},
 		"flink: {slots: 1, SLOTS: 2}":                                  {"already set"},
