@@ -24,6 +24,7 @@ steps:
   - name: VIRTUAL metadata columns can be selected
     query:
       sql: SELECT name, item_id, CAST(ts AS STRING), topic, `partition`, `offset` FROM demo
+      within: 3m # the first query also warms the cluster up
       rows:
         - [kettle, 1001, "2023-08-01 09:00:00.001", demo, 0, 0]
         - [茶壶, 1002, "2023-08-01 09:00:01.250", demo, 1, 0]

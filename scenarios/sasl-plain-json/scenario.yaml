@@ -16,6 +16,7 @@ steps:
   - name: The metadata columns show each record's timestamp, partition and offset
     query:
       sql: SELECT CAST(event_time AS STRING), `partition`, `offset`, imageName FROM snapshots
+      within: 3m # the first query also warms the cluster up
       rows:
         - ["2023-11-20 08:15:30.125", 0, 0, gate-0001.jpg]
         - ["2023-11-20 08:15:31.250", 1, 0, yard-0001.jpg]
