@@ -18,12 +18,15 @@ import (
 // TestFullKafkaClient holds lab's client against kcat and Java's, on the oldest and the newest broker.
 func TestFullKafkaClient(t *testing.T) {
 	classPath := buildHostClient(t)
-	for kafkaVersion, flinkVersion := range map[string]string{"4.4.0": "2.2.1", "1.1.1": "1.17.1"} {
+	for kafkaVersion, flags := range map[string][]string{
+		"4.4.0": nil,
+		"1.1.1": {"--flink", "1.17.1", "--stock"}, // spares the first run a set of start-up archives
+	} {
 		t.Run(kafkaVersion, func(t *testing.T) {
 			s := newSandbox(t)
 			t.Setenv("LAB_HOME", s.Home)
-			s.Lab("up", "--kafka", kafkaVersion, "--flink", flinkVersion, s.Write("client.yaml",
-				"preset: kerberos\nsecurity: {acls: [{topic: '*'}, {transactionalId: '*'}, {cluster: true}]}\n"))
+			file := s.Write("client.yaml", "preset: kerberos\nsecurity: {acls: [{topic: '*'}, {transactionalId: '*'}, {cluster: true}]}\n")
+			s.Lab(append([]string{"up", file, "--kafka", kafkaVersion}, flags...)...)
 			host, err := stack.Open(t.Context())
 			s.Check(err)
 			lab, err := host.Find(t.Context(), "")
