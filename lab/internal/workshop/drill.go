@@ -61,6 +61,7 @@ func StartDrill(ctx context.Context, host *stack.Host, options DrillOptions) (*D
 		return nil, err
 	}
 	trial, err := repro.Start(ctx, host, name, recipe, stack.UpOptions{})
+	defer trial.Close()
 	if err != nil {
 		return nil, err
 	}
@@ -192,10 +193,9 @@ func (d *Drill) check(ctx context.Context, patience time.Duration) (found, err e
 	if err := d.Lab.CheckUp(ctx); err != nil {
 		return nil, err
 	}
-	_ = progress.Phase(ctx, "Run "+repro.PipelineFile, func() error {
-		found = repro.Attach(d.host, d.Lab, d.recipe).Flows(progress.Silent(ctx), patience)
-		return found
-	})
+	trial := repro.Attach(d.host, d.Lab, d.recipe)
+	defer trial.Close()
+	found = progress.Phase(ctx, "Run "+repro.PipelineFile, func() error { return trial.Flows(progress.Silent(ctx), patience) })
 	return found, notTheAttendees(ctx, found)
 }
 
@@ -211,7 +211,9 @@ func (d *Drill) Solve(ctx context.Context) (fix repro.Fix, found, err error) {
 		return folder.keepEdits(d.Lab)
 	})
 	if err == nil {
-		fix, err = repro.Attach(d.host, d.Lab, d.recipe).Mend(ctx)
+		trial := repro.Attach(d.host, d.Lab, d.recipe)
+		defer trial.Close()
+		fix, err = trial.Mend(ctx)
 	}
 	if err == nil {
 		found, err = d.check(ctx, solutionPatience)

@@ -123,7 +123,7 @@ lessons:
                 export KRB5CCNAME=/tmp/check
                 echo workshop-secret | kinit flink >/dev/null
                 reads() {
-                  kcat -C -e -q -b kafka1:9092 -t "$1" -X security.protocol=SASL_PLAINTEXT \
+                  timeout 20 kcat -C -e -q -b kafka1:9092 -t "$1" -X security.protocol=SASL_PLAINTEXT \
                     -X sasl.kerberos.min.time.before.relogin=0 -c 1 2>/dev/null | grep -q .
                 }
                 if ! reads payments; then echo "flink may not read payments"; exit 1; fi
