@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"syscall"
 	"time"
 )
@@ -23,7 +24,7 @@ func transfer(b *bench) {
 		produce, consume string
 	}{
 		{withLab, `exec lab produce "$0" "$1"`, `exec lab consume "$0"`},
-		{byHand, kcat + `-P -t "$0" -l "$1"`, kcat + `-C -t "$0" -e`},
+		{byHand, kcat + `-P -t "$0" -l "$1"`, kcat + `-C -t "$0" -c ` + strconv.Itoa(b.records)}, // -e would idle at the end
 	}
 	// The first round warms the broker up, and is not recorded.
 	for run := range b.runs + 1 {
