@@ -10,7 +10,7 @@ prepare:
           kinit -l 2s -k -t /tmp/flink.keytab -c /data/ticket flink
           while klist -s -c /data/ticket; do sleep 0.1; done
 break:
-  copy: {data/flink/ticket: data/kdc/ticket}
+  copy: {data/flink/ticket: data/kdc-LAB.TEST/ticket}
   replace:
     - old: "'format' = 'json'"
       new: |-
