@@ -23,7 +23,7 @@ import (
 )
 
 // flowPatience is how long a drill's job has to start, and then to write.
-const flowPatience = 20 * time.Second
+const flowPatience = 30 * time.Second
 
 // Drill is a lab that one of the catalogue's faults has secretly broken.
 type Drill struct {
