@@ -11,7 +11,11 @@ import (
 	"flinklab/lab/internal/records"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/wait"
 )
+
+// queryStartLimit is how long planning and deploying a query may take.
+const queryStartLimit = 3 * time.Minute
 
 // query is the feed of a query step. Its statement runs in a goroutine of its own.
 type query struct {
@@ -28,8 +32,6 @@ type query struct {
 	err            error
 
 	comparison *records.Comparison
-	// started says that the job has run, before which no rows prove nothing.
-	started bool
 	// appendOnly tells whether the query never takes a row back. It asks Flink once.
 	appendOnly func() bool
 }
@@ -51,6 +53,9 @@ func (r *Attached) query(ctx context.Context, step *spec.Query) (err error) {
 	done.Go(func() { q.execute(running) })
 	defer done.Wait()
 	defer stop()
+	if err := wait.For(ctx, "the query's job to run", queryStartLimit, q.started); err != nil {
+		return located(q.statement, err)
+	}
 	err = compare(ctx, "the query's rows", q, patience{step.Within, step.Settle})
 	if _, differs := errors.AsType[*mismatch](err); differs {
 		return located(q.statement, err)
@@ -80,23 +85,36 @@ func (q *query) execute(ctx context.Context) {
 	q.ended, q.err = true, located(q.statement, err)
 }
 
+// started is a probe. Until it succeeds, a lack of rows proves nothing, and costs none of the step's time.
+func (q *query) started(ctx context.Context) error {
+	q.turn.Lock()
+	jobID, answered := q.jobID, q.ended || len(q.rows.rows) > 0
+	q.turn.Unlock()
+	if answered {
+		return nil
+	}
+	if jobID == "" {
+		return errors.New("it is being planned")
+	}
+	state, _, err := q.run.cluster.Job(ctx, jobID)
+	if err != nil || state.Working() {
+		return err
+	}
+	return state.Progress()
+}
+
 func (q *query) read(ctx context.Context) (now reading, err error) {
 	q.turn.Lock()
 	now.arrived, now.ended, err = q.changed, q.ended, q.err
 	if q.changed && err == nil {
 		q.comparison, err = q.rows.compare(ctx)
 	}
-	jobID, hasRows := q.jobID, len(q.rows.rows) > 0
 	q.changed = false
 	q.turn.Unlock()
 	if err != nil {
 		return now, err
 	}
-	if q.started = q.started || hasRows || now.ended; !q.started && jobID != "" && q.comparison.Matched() {
-		state, _, _ := q.run.cluster.Job(ctx, jobID)
-		q.started = state.Working()
-	}
-	now.matched = q.started && q.comparison.Matched()
+	now.matched = q.comparison.Matched()
 	now.hopeless = q.comparison.Hopeless() && (now.ended || q.appendOnly())
 	return now, nil
 }
