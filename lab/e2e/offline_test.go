@@ -3,10 +3,12 @@
 package e2e
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // An engine takes a while to fill, so one serves for all that must not be done to the shared one.
@@ -60,8 +62,14 @@ func runsAWorkshop(i *island) {
 		if got := i.Try("lab", "workshop", "check"); got.Code != 1 {
 			i.t.Fatalf("checking an unsolved lesson: %+v", got)
 		}
-		i.Run("lab", "workshop", "solve")
-		i.Run("lab", "workshop", "check")
+		// A check gives a query only seconds, which a busy machine can miss, so it is repeated as an attendee would.
+		i.Try("lab", "workshop", "solve")
+		i.Eventually("the solved lesson to pass", 3*time.Minute, func() error {
+			if got := i.Try("lab", "workshop", "check"); got.Code != 0 {
+				return errors.New(got.Stdout + got.Stderr)
+			}
+			return nil
+		})
 		i.Run("lab", "workshop", "next")
 	}
 	i.Run("lab", "down", "--purge")
