@@ -19,7 +19,7 @@ steps:
       within: 3m # the first query also warms the cluster up
       rows:
         - ["2023-11-20 08:15:30.125", 0, 0, gate-0001.jpg]
-        - ["2023-11-20 08:15:31.250", 1, 0, yard-0001.jpg]
+        - ["2023-11-20 08:15:31.256", 1, 0, yard-0001.jpg]
         - ["2023-11-20 08:16:02.999", 0, 1, gate-0002.jpg]
   - name: Copy every column to another topic
     sql: INSERT INTO snapshot_index SELECT * FROM snapshots
