@@ -10,12 +10,12 @@ import (
 )
 
 const (
-	quickClientNotice = "The Kafka client's timeout is shortened from 60 s to 3 s. The message is the same."
+	quickClientNotice = "The Kafka client's timeout is shortened from 60 s to 5 s. The message is the same."
 	// connectorOption is in every table on Kafka, and so marks where further options can go.
 	connectorOption = "'connector' = 'kafka',"
 	quickClient     = connectorOption + `
-  'properties.default.api.timeout.ms' = '3000',
-  'properties.request.timeout.ms' = '2500',`
+  'properties.default.api.timeout.ms' = '5000',
+  'properties.request.timeout.ms' = '4000',`
 )
 
 // Edit changes the pipeline's SQL, in which ${kafka} has been written out, and the lab.

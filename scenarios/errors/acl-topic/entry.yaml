@@ -1,5 +1,5 @@
 title: No ACL allows the user this topic
-error: "TopicAuthorizationException: Not authorized to access topics"
+error: "TopicAuthorizationException: Topic authorization failed"
 cause: >-
   The login worked, and the broker's authorizer has no rule that lets this user at the topic. A misspelt topic gives
   the same answer, because the broker does not tell strangers which topics exist.
