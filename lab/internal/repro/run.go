@@ -53,9 +53,9 @@ func Run(ctx context.Context, host *stack.Host, recipe *Recipe, options Options)
 		}
 	}
 	t, err := Start(ctx, host, name, recipe, stack.UpOptions{Stock: options.Stock, Temporary: !options.Stay})
-	defer t.Close()
 	if t.Lab != nil {
 		defer func() {
+			t.Close()
 			if options.Stay && err == nil {
 				outcome.Lab, outcome.Dir = t.Lab.Name, t.Lab.Dir
 				return

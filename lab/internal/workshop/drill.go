@@ -61,10 +61,10 @@ func StartDrill(ctx context.Context, host *stack.Host, options DrillOptions) (*D
 		return nil, err
 	}
 	trial, err := repro.Start(ctx, host, name, recipe, stack.UpOptions{})
-	defer trial.Close()
 	if err != nil {
 		return nil, err
 	}
+	defer trial.Close()
 	err = progress.Phase(ctx, "Run the pipeline", func() error {
 		_, err := trial.Provoke(progress.Silent(ctx))
 		return err

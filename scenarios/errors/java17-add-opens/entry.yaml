@@ -12,3 +12,4 @@ signs:
     # Netty probes for these at start-up, and does without.
     unless: [direct buffer constructor unavailable, java.nio.Bits.unaligned unavailable, "allocateUninitializedArray(int): unavailable"]
     within: 300
+hides: [record-unparseable]

@@ -1,5 +1,5 @@
 title: Only encryption types that Java has turned off are on offer
-error: no supported default etypes for default_tkt_enctypes
+error: no supported etypes found for configuration default_tkt_enctypes
 cause: >-
   From Java 17, DES3 and RC4 count as weak and are off by default. A krb5.conf or keytab that has only those leaves
   nothing to log in with, though it works on older versions of Java.
