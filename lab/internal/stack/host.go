@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"flinklab/lab/internal/cache"
@@ -79,6 +80,8 @@ func (h *Host) Find(ctx context.Context, name string) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A scenario's lab, or one that a killed command left, is never the one that the user means.
+	labs = slices.DeleteFunc(labs, func(lab *Lab) bool { return lab.temporary })
 	if len(labs) == 0 {
 		return nil, problem.Input("%w%s", ErrNoLab, strings.TrimRight(" "+name, " ")).Try("Start one with `lab up kerberos`.")
 	}
