@@ -22,7 +22,7 @@ func secretsOf(dir string) (labSecrets, error) {
 	password := regexp.MustCompile(`(?im)^[^#\n]*?(?:password|user_[\w-]+)['"]?\s*[=:]\s*['"]?([\w+/=-]{12,})(?:['";]|$)`)
 	privateKey := regexp.MustCompile(`PRIVATE KEY-----\n.+\n(.+)`) // the first line is much the same in every key
 	secrets := labSecrets{}
-	err := walkFiles(dir, []string{"bin", "lib", "opt", "plugins", "examples", "data", "log"}, func(path, content string) {
+	err := walkFiles(dir, []string{"bin", "lib", "opt", "plugins", "examples", "data", "log", "archives"}, func(path, content string) {
 		if extension := filepath.Ext(path); extension == ".keytab" || strings.HasSuffix(path, "keystore.p12") {
 			secrets[content] = path
 			secrets[base64.StdEncoding.EncodeToString([]byte(content))] = path

@@ -1,0 +1,54 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// A second lab, on a network of its own, stands in for production. Its broker joins the
+// network through which the first lab's ports are published: the nearest that a stranger could come.
+func TestFullFlinkCannotReachABrokerOutsideTheLab(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.Lab("up", "plaintext", "--name", "production")
+	s.Lab("up", "plaintext", "--name", "closed")
+	find := func(kind, lab, name string) string {
+		return strings.TrimSpace(s.Run("docker", kind, "ls", "--quiet", "--filter", "label=lab.home="+s.Home,
+			"--filter", "label=lab.name="+lab, "--filter", "name="+name))
+	}
+	broker, network := find("container", "production", "kafka1"), find("network", "closed", "published")
+	s.Run("docker", "network", "connect", network, broker)
+	addresses := strings.Fields(s.Run("docker", "inspect", "--format", "{{range .NetworkSettings.Networks}}{{.IPAddress}} {{end}}", broker))
+	reaches := func(service string) bool {
+		for _, address := range addresses {
+			if s.Try("lab", "exec", "--name", "closed", service, "--", "timeout", "3", "bash", "-c", "exec 3<>/dev/tcp/"+address+"/9092").Code == 0 {
+				return true
+			}
+		}
+		return false
+	}
+	if !reaches("ports") {
+		t.Fatal("the broker is out of everyone's reach, so this test shows nothing")
+	}
+	for _, service := range []string{"jobmanager", "taskmanager1", "sql-client"} {
+		if reaches(service) {
+			t.Errorf("%s reached the broker", service)
+		}
+	}
+	for _, bootstrap := range []string{addresses[0] + ":9092", "mq1.corp.example:9092"} {
+		got := s.Try("lab", "sql", "--name", "closed", "-e", fmt.Sprintf(`CREATE TABLE t (x STRING) WITH ('connector' = 'kafka', 'topic' = 't',
+			'format' = 'raw', 'properties.bootstrap.servers' = '%s'); INSERT INTO t VALUES ('leak')`, bootstrap))
+		if got.Code != 1 || !strings.Contains(got.Stderr, "kafka.hosts") {
+			t.Errorf("%s: %+v", bootstrap, got)
+		}
+	}
+	s.Run("docker", "network", "disconnect", network, broker)
+
+	s.Lab("up", s.Write("open.yaml", "version: 1\npreset: plaintext\nnetwork: {outside: true}\n"), "--name", "closed")
+	if internal := s.Run("docker", "network", "inspect", "--format", "{{.Internal}}", find("network", "closed", "_lab")); internal != "false\n" {
+		t.Errorf("the lab's network is still internal after opting out: %q", internal)
+	}
+}
