@@ -1,8 +1,10 @@
 title: kafka-clients is both in lib/ and in the job
-error: class org.apache.kafka.common.serialization.ByteArrayDeserializer is not an instance of org.apache.kafka.common.serialization.Deserializer
+error: "ClassCastException: cannot assign instance of org.apache.kafka.clients.consumer.OffsetResetStrategy"
 cause: >-
   Flink loads a job's classes from the job's jar first, and those in lib/ with another class loader. With kafka-clients
-  in both, the client gets an interface from one copy and its implementation from the other, and to Java they are unrelated.
+  in both, an object of one copy meets a field or interface of the other, and to Java they are unrelated. Where that
+  happens later, the message is "ByteArrayDeserializer is not an instance of
+  org.apache.kafka.common.serialization.Deserializer".
 fix: >-
   Keep one copy: mark kafka-clients as provided in the job's build, or take it out of lib/. Failing that, add
   org.apache.kafka. to classloader.parent-first-patterns.additional.
