@@ -12,7 +12,7 @@ signs:
   - text:
       - Deserializer is not an instance of *kafka.common.serialization.Deserializer
       - JmxReporter is not an instance of *kafka.common.metrics
-      - cannot assign instance of org.apache.kafka.* of type org.apache.kafka
+      - cannot assign instance of org.apache.kafka.clients
       - "loader constraint violation: * different type with name org/apache/kafka"
   # A serializer named where a deserializer belongs, or the reverse, is another mistake.
   - text: [Serializer is not an instance of *kafka.common.serialization.Serializer]
