@@ -31,7 +31,7 @@ func (a *app) reproCommand() *cobra.Command {
 		Short: "Cause an error of the catalogue on a real lab, and fix it",
 		Long: "Starts a lab with the one change that causes the error, shows what its containers log, applies the fix,\n" +
 			"and checks that records then flow. `lab list errors` lists the errors.",
-		Example:           "  lab repro login-module-unshaded\n  lab repro krb-stale-keytab --stay\n  lab repro java17-add-opens --flink 1.20,2.2",
+		Example:           "  lab repro login-module-unshaded\n  lab repro krb-stale-keytab --stay\n  lab repro connector-version-mismatch --flink 1.20,2.2",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeErrors,
 		RunE: func(command *cobra.Command, args []string) error {
