@@ -69,7 +69,7 @@ tasks:
   fetch:
     internal: true
     deps: [{task: setup, vars: {NEEDS: kcat}}, build]
-    cmd: '{{.WITH_DOCKER}} {{.LAB}} pull kerberos'
+    cmd: '{{.WITH_DOCKER}} {{.LAB}} pull kerberos kerberos-csv sasl-plain-json'
 
   cross:
     desc: Compile for macOS on arm64 and Windows on amd64, or for PLATFORMS

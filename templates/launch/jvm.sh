@@ -6,8 +6,10 @@ shopt -s nullglob globstar
 # tune sets $tuning to the flags for a quick start in little memory.
 # Its arguments are the name of a class-data archive and the role to start.
 tune() {
+  # Most code runs too few times to be worth compiling, hence the thresholds.
   # The old generation is roomy, because untouched memory is free and growing it costs a full collection.
   tuning=(-XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xms96m -XX:NewSize=12m
+    -XX:Tier3InvocationThreshold=1500 -XX:Tier3MinInvocationThreshold=700 -XX:Tier3CompileThreshold=8000
     -XX:MetaspaceSize=128m -Djava.security.properties=/lab/java.security
     -Dorg.apache.flink.shaded.netty4.io.netty.allocator.maxOrder=5)
   if [[ $2 == taskmanager ]]; then

@@ -98,7 +98,7 @@ func TestComposeFilesAreValidAndHoldNoSecret(t *testing.T) {
 		files := rendered(t, spec.Lab{Preset: preset}, Tuned, dir)
 		plan, err := dir.Plan(files)
 		must(t, err)
-		must(t, plan.Apply())
+		must(t, plan.Apply(nil))
 		must(t, Validate(t.Context(), dir))
 		if compose := string(files[0].Content); !strings.Contains(compose, "services:") || strings.Contains(compose, "SECRET") {
 			t.Errorf("%s: compose.yaml:\n%s", preset, compose)

@@ -72,4 +72,3 @@ func (h *Host) archives(ctx context.Context, p parts) (files []string, err error
 	}
 	return files, nil
 }
-

@@ -11,9 +11,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/render"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/wait"
 )
@@ -50,8 +52,23 @@ func (l *Lab) probes(client *kafka.Client, afterKafka func(context.Context, *kaf
 			count, err := cluster.Taskmanagers(ctx)
 			return expectCount("taskmanagers", count, l.Spec.Flink.Taskmanagers, err)
 		}},
-		{what: "the SQL gateway", service: spec.SQLClient, check: gateway.Ping},
+		{what: "the SQL gateway", service: spec.SQLClient, check: gateway.Ping, then: l.warmUp},
 	}
+}
+
+// warmUp has the gateway load its planner while Kafka and Flink are still starting,
+// rather than later with one processor idle. Nothing waits for it or depends on it.
+func (l *Lab) warmUp(ctx context.Context, _ *kafka.Client) error {
+	if l.layout.Mode != render.Tuned {
+		return nil
+	}
+	go func(ctx context.Context) {
+		if session, err := l.gateway().Open(ctx, nil); err == nil {
+			_, _ = session.Execute(ctx, "EXPLAIN SELECT UPPER(s), n + 1 FROM (VALUES ('a', 1), ('b', 2)) t (s, n) WHERE n > 1", flink.Output{})
+			_ = session.Close(ctx)
+		}
+	}(context.WithoutCancel(ctx))
+	return nil
 }
 
 func expectCount(what string, count, wanted int, err error) error {

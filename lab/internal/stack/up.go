@@ -128,14 +128,27 @@ func (l *Lab) write(ctx context.Context, sources render.Sources) error {
 		if err := l.save(); err != nil {
 			return err
 		}
-		if err := plan.Apply(); err != nil {
+		if err := l.makeDataDirs(); err != nil {
 			return err
 		}
-		if err := l.makeDataDirs(); err != nil {
+		if err := plan.Apply(func() error { return l.createEarly(ctx, containers) }); err != nil {
 			return err
 		}
 		return render.Validate(ctx, l.folder)
 	})
+}
+
+// createEarly makes a new lab's containers before its jars are copied. Making a
+// container flushes the disk, which a gigabyte of fresh copies would hold up.
+func (l *Lab) createEarly(ctx context.Context, existing []engine.Container) error {
+	if len(existing) == 0 && l.layout.Home != "" {
+		_ = l.compose(ctx, "up", "--no-start") // starting them meets the same error, and knows what to do
+	}
+	return ctx.Err()
+}
+
+func (l *Lab) compose(ctx context.Context, args ...string) error {
+	return l.host.Engine.Compose(ctx, l.Dir, append([]string{"--project-name", l.folder.Project()}, args...)...)
 }
 
 // outdated picks the containers that would go on with old files. Compose sees to changes of its own file.
@@ -175,7 +188,7 @@ func (l *Lab) composeUp(ctx context.Context, sources render.Sources) error {
 	}
 	for attempt := 1; ; attempt++ {
 		err := progress.Phase(ctx, "Start the containers", func() error {
-			return l.host.Engine.Compose(ctx, l.Dir, "--project-name", l.folder.Project(), "up", "--detach", "--remove-orphans")
+			return l.compose(ctx, "up", "--detach", "--remove-orphans")
 		})
 		if !errors.Is(err, engine.ErrPortTaken) || attempt == portAttempts {
 			return err

@@ -118,17 +118,33 @@ func (p *Plan) Changes() []string {
 }
 
 // Apply carries the plan out. If it is interrupted, the next plan does the rest.
-func (p *Plan) Apply() error {
+// BeforeCopies is called, if any file is to be copied, once all the others are in place.
+func (p *Plan) Apply(beforeCopies func() error) error {
 	if err := p.forgetMissing(); err != nil {
 		return err
 	}
+	for _, name := range p.remove {
+		if err := p.dir.Remove(name); err != nil {
+			return err
+		}
+	}
+	var copies []File
+	for _, file := range p.write {
+		if file.Source != "" {
+			copies = append(copies, file)
+		} else if err := p.dir.Put(file); err != nil {
+			return err
+		}
+	}
+	if len(copies) > 0 && beforeCopies != nil {
+		if err := beforeCopies(); err != nil {
+			return err
+		}
+	}
 	var group errgroup.Group
 	group.SetLimit(runtime.NumCPU())
-	for _, file := range p.write {
+	for _, file := range copies {
 		group.Go(func() error { return p.dir.Put(file) })
-	}
-	for _, name := range p.remove {
-		group.Go(func() error { return p.dir.Remove(name) })
 	}
 	if err := group.Wait(); err != nil {
 		return err

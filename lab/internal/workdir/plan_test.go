@@ -19,7 +19,7 @@ func sync(d Dir, files ...File) error {
 	if err != nil {
 		return err
 	}
-	return plan.Apply()
+	return plan.Apply(nil)
 }
 
 func must(t *testing.T, err error) {

@@ -24,8 +24,8 @@ import (
 const maxName = 36
 
 var (
-	validName   = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
-	notInAName  = regexp.MustCompile(`[^a-z0-9]+`)
+	validName  = regexp.MustCompile(`^[a-z0-9][a-z0-9-]*$`)
+	notInAName = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
 // Home returns the folder that holds the user's labs.
