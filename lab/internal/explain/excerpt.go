@@ -61,22 +61,28 @@ func shorten(text string) string {
 }
 
 // RootCause returns the few lines of a stack trace or log that say most: the last
-// cause and its first frames, or else the end. They are cleaned as evidence is.
+// two causes and the first frames of the last, or else the end. The one before
+// the last often names the option or value. They are cleaned as evidence is.
 func RootCause(log string) []string {
-	const shown = 5
+	const shown, frames = 5, 2
 	var lines []string
-	start := -1
+	var causes []int
 	for line := range strings.Lines(sqltext.Mask(log)) {
 		if line = clean(line); line == "" {
 			continue
 		}
-		if strings.Contains(line, "Caused by: ") || start < 0 && strings.Contains(line, "Exception") {
-			start = len(lines)
+		if strings.Contains(line, "Caused by: ") || len(causes) == 0 && strings.Contains(line, "Exception") {
+			causes = append(causes, len(lines))
 		}
 		lines = append(lines, shorten(line))
 	}
-	if start < 0 {
-		start = max(0, len(lines)-shown)
+	if len(causes) == 0 {
+		return lines[max(0, len(lines)-shown):]
 	}
-	return lines[start:min(start+shown, len(lines))]
+	last := causes[len(causes)-1]
+	root := lines[last:min(last+1+frames, len(lines))]
+	if len(causes) == 1 {
+		return root
+	}
+	return append([]string{lines[causes[len(causes)-2]]}, root...)
 }

@@ -159,7 +159,7 @@ func TestReadErrorsAndCancellationEndTheScan(t *testing.T) {
 
 func TestRootCause(t *testing.T) {
 	trace := "a.Exception: outer\n\tat a\nCaused by: b.Exception: middle\n\tat b\nCaused by: c.Exception: password=hunter2\n" + strings.Repeat("\tat c\n", 50)
-	want := []string{"Caused by: c.Exception: password=******", "at c", "at c", "at c", "at c"}
+	want := []string{"Caused by: b.Exception: middle", "Caused by: c.Exception: password=******", "at c", "at c"}
 	if got := RootCause(trace); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

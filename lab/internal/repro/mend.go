@@ -3,8 +3,11 @@ package repro
 import (
 	"context"
 	"os"
+	"slices"
+	"strings"
 
 	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/sqltext"
 )
 
 // Fix is what mending a lab took.
@@ -32,9 +35,20 @@ func (t *Trial) Mend(ctx context.Context) (fix Fix, err error) {
 	}
 	err = t.inFolder(func(root *os.Root) error { return t.mendServices(ctx, root, &fix) })
 	for i := range fix.Differences {
-		fix.Differences[i].Diff = t.Lab.Mask(fix.Differences[i].Diff)
+		fix.Differences[i].Diff = showChangedSecrets(t.Lab.Mask(fix.Differences[i].Diff))
 	}
 	return fix, err
+}
+
+// showChangedSecrets marks a line that masking has made the same as the one it replaces.
+func showChangedSecrets(diff string) string {
+	lines := strings.Split(diff, "\n")
+	for i, line := range lines {
+		if added, ok := strings.CutPrefix(line, "+"); ok && slices.Contains(lines, "-"+added) {
+			lines[i] = strings.ReplaceAll(line, sqltext.Masked, "<the right one>")
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (t *Trial) mendServices(ctx context.Context, root *os.Root, fix *Fix) error {
