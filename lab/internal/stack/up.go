@@ -68,6 +68,12 @@ func (h *Host) up(ctx context.Context, name string, folder workdir.Dir, parts pa
 	if before != nil && before.layout.DataDir("kafka1") != lab.layout.DataDir("kafka1") {
 		progress.Notice(ctx, "Another Kafka version or number of brokers has topics of its own. The earlier ones stay in %s.", folder.Path("data"))
 	}
+	if before != nil && before.Spec.Network != lab.Spec.Network {
+		// Compose would move the containers to the new network, and lose their service names on the way.
+		if err := lab.dismantle(ctx, true); err != nil {
+			return lab, err
+		}
+	}
 	if options.BeforeStart != nil {
 		if err := options.BeforeStart(lab); err != nil {
 			return lab, err
