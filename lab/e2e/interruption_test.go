@@ -78,9 +78,9 @@ func TestFullDownAfterAnInterruptedDown(t *testing.T) {
 func TestFullPruneAfterAKilledRun(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	interruptAfter(s, syscall.SIGINT, "✓ Start the containers", "run", "basic")
+	interruptAfter(s, syscall.SIGINT, "✓ Start the filter job", "run", "basic")
 	s.Gone()
-	interruptAfter(s, syscall.SIGKILL, "✓ Start the containers", "run", "basic")
+	interruptAfter(s, syscall.SIGKILL, "✓ Start the filter job", "run", "basic")
 	s.Lab("prune")
 	s.Gone()
 	if labs := s.Lab("ls", "--json"); labs != "[]\n" {
