@@ -151,3 +151,27 @@ func (c *Cache) explain(err error) error {
 	}
 	return err
 }
+
+// Contents lists the folders of all entries and workspaces.
+func (c *Cache) Contents() ([]string, error) { return c.folders("entries", "workspaces") }
+
+// Remove deletes a folder that Abandoned or Contents listed.
+func (c *Cache) Remove(dir string) error {
+	return errors.Join(os.RemoveAll(dir), os.RemoveAll(dir+lockSuffix))
+}
+
+func (c *Cache) folders(parents ...string) ([]string, error) {
+	var folders []string
+	for _, parent := range parents {
+		children, err := os.ReadDir(filepath.Join(c.root, parent))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, child := range children {
+			if child.IsDir() {
+				folders = append(folders, filepath.Join(c.root, parent, child.Name()))
+			}
+		}
+	}
+	return folders, nil
+}

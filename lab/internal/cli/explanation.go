@@ -26,7 +26,7 @@ func (a *app) showExplanation(w io.Writer, log string) {
 	}
 	fmt.Fprintln(w)
 	report, err := explainText(log)
-	root := explain.RootCause(log)
+	root := explain.Gist(log)
 	switch {
 	case err == nil && len(report.Causes) > 0:
 		writeReport(w, report, false)

@@ -157,13 +157,13 @@ func TestReadErrorsAndCancellationEndTheScan(t *testing.T) {
 	}
 }
 
-func TestRootCause(t *testing.T) {
+func TestGist(t *testing.T) {
 	trace := "a.Exception: outer\n\tat a\nCaused by: b.Exception: middle\n\tat b\nCaused by: c.Exception: password=hunter2\n" + strings.Repeat("\tat c\n", 50)
 	want := []string{"Caused by: b.Exception: middle", "Caused by: c.Exception: password=******", "at c", "at c"}
-	if got := RootCause(trace); !slices.Equal(got, want) {
+	if got := Gist(trace); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if got := RootCause("1\n2\n3\n4\n5\n6\n\n7\n"); !slices.Equal(got, []string{"3", "4", "5", "6", "7"}) {
+	if got := Gist("1\n2\n3\n4\n5\n6\n\n7\n"); !slices.Equal(got, []string{"3", "4", "5", "6", "7"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,7 +29,7 @@ func (e *exporter) history() ([]stack.JournalEntry, error) {
 	folder := workdir.Dir(e.lab.Dir)
 	typedText, _ := folder.Read(historyFile) // the client may never have run
 	initText, _ := folder.Read(initFile)
-	initial, err := stack.ReadScript(initFile, strings.NewReader(string(initText)))
+	initial, err := stack.ReadScript(initFile, bytes.NewReader(initText))
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"flinklab/lab/internal/records"
 	"flinklab/lab/internal/stack"
 )
 
@@ -74,5 +75,12 @@ func TestChangedOptions(t *testing.T) {
 	}
 	if _, flat := changedOptions("conf/config.yaml", "", "a:\n  b: 1\n"); flat {
 		t.Error("nested YAML counts as flat")
+	}
+}
+
+func TestOutputKeepsOnlyItsKeyAndValue(t *testing.T) {
+	record := records.Record{Key: []byte{0xff}, Value: []byte(`{"a":"<b>"}`), Timestamp: time.UnixMilli(5), Offset: 7}
+	if got, want := string(envelope(record, true)), `{"keyBase64":"/w==","value":{"a":"<b>"}}`+"\n"; got != want {
+		t.Errorf("got %s", got)
 	}
 }

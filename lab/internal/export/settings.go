@@ -68,12 +68,10 @@ func (e *exporter) jars(jars []string) (named []string) {
 
 func readJar(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxJar {
-		return nil, errTooLarge
+		return nil, fmt.Errorf("it is larger than %d MiB", maxJar>>20)
 	}
 	return os.ReadFile(path)
 }
-
-var errTooLarge = fmt.Errorf("it is larger than %d MiB", maxJar>>20)
 
 // addJar keeps one copy of equal jars, and different ones of one name apart.
 func (e *exporter) addJar(base string, content []byte) string {

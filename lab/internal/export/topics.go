@@ -3,11 +3,8 @@ package export
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
-	"strings"
 
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/records"
@@ -83,12 +80,12 @@ func (e *exporter) saveRecords(ctx context.Context, client *kafka.Client, topic 
 	reader := client.NewReader(topic, kafka.ReadOptions{Snapshot: true})
 	for !whole && err == nil {
 		whole, err = reader.Poll(ctx, func(record records.Record) error {
-			line, err := envelope(e.masked(record), isSink)
+			line := envelope(e.masked(record), isSink)
 			if count == maxRecords || len(lines)+len(line) > maxTopicBytes {
 				return errEnough
 			}
 			lines, count = append(lines, line...), count+1
-			return err
+			return nil
 		})
 	}
 	if errors.Is(err, errEnough) {
@@ -122,21 +119,9 @@ func (e *exporter) masked(record records.Record) records.Record {
 
 // envelope writes a record as a line. Of a job's output it keeps only the key
 // and the value, since a replay writes at other times and offsets.
-func envelope(record records.Record, isOutput bool) ([]byte, error) {
-	line := records.Layout{Envelope: true}.AppendLine(nil, &record)
-	if !isOutput {
-		return line, nil
+func envelope(record records.Record, isOutput bool) []byte {
+	if isOutput {
+		return records.AppendKeyAndValue(nil, &record)
 	}
-	var parts map[string]json.RawMessage
-	if err := json.Unmarshal(line, &parts); err != nil {
-		return nil, err
-	}
-	maps.DeleteFunc(parts, func(name string, _ json.RawMessage) bool {
-		return !strings.HasPrefix(name, "key") && !strings.HasPrefix(name, "value")
-	})
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(parts)
-	return out.Bytes(), err
+	return records.Layout{Envelope: true}.AppendLine(nil, &record)
 }

@@ -34,7 +34,7 @@ type ACL struct {
 	Kind string
 	// Name is a prefix if it ends in *, and * alone is every name. The cluster needs none.
 	Name string
-	// Operations are Kafka's, such as read or describeConfigs, in any case. None means all.
+	// Operations are Kafka's, in lower case, such as read or describeconfigs. None means all.
 	Operations []string
 }
 
@@ -118,7 +118,7 @@ func (acl ACL) entries(unnamed int8) ([]entry, error) {
 		"clusteraction", "describeconfigs", "alterconfigs", "idempotentwrite"}
 	var entries []entry
 	for _, operation := range acl.Operations {
-		index := slices.Index(operations, strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(operation)))
+		index := slices.Index(operations, operation)
 		if index < 0 {
 			return nil, problem.Unknown("operation", operation, operations)
 		}

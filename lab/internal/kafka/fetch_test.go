@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"flinklab/lab/internal/records"
+	_ "flinklab/lab/internal/seeded"
 )
 
 func encode(offset, producer, attributes int64, values ...string) []byte {

@@ -2,7 +2,6 @@ package kafka
 
 import (
 	"context"
-	"iter"
 	"sync"
 	"time"
 
@@ -44,7 +43,7 @@ func newOutbox(topic string, partitions int) *outbox {
 }
 
 // fill moves all of source into the outbox, and then closes it.
-func (o *outbox) fill(source iter.Seq2[records.Record, error]) {
+func (o *outbox) fill(source records.Source) {
 	for record, err := range source {
 		if err == nil {
 			err = o.place(&record)

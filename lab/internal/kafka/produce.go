@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"math"
 	"time"
 
@@ -32,7 +31,7 @@ const (
 // the records before the failure are still written.
 //
 // Source is read in a goroutine of its own, and may reuse a record's memory.
-func (c *Client) Produce(ctx context.Context, topic string, source iter.Seq2[records.Record, error]) (int, error) {
+func (c *Client) Produce(ctx context.Context, topic string, source records.Source) (int, error) {
 	if err := c.EnsureTopics(ctx, Topic{Name: topic}); err != nil {
 		return 0, err
 	}

@@ -16,17 +16,14 @@ import (
 	"flinklab/lab/internal/spec"
 )
 
-// maxPartitions keeps a slip of the finger from exhausting a lab's small broker.
-const maxPartitions = 1000
+const maxReplicas = 3
 
 // Topic describes a topic to create.
 type Topic struct {
 	Name string
 	// Partitions is 1 if it is 0.
 	Partitions int
-	// Replicas, if 0, is the number of brokers, up to 3.
-	Replicas int
-	Config   map[string]string
+	Config     map[string]string
 }
 
 // Check refuses a topic that no broker would create.
@@ -34,8 +31,8 @@ func (t Topic) Check() error {
 	if err := spec.CheckTopic(t.Name); err != nil {
 		return err
 	}
-	if t.Partitions < 0 || t.Partitions > maxPartitions {
-		return problem.Input("topic %s cannot have %d partitions", t.Name, t.Partitions).Try("Choose from 1 to %d.", maxPartitions)
+	if t.Partitions < 0 || t.Partitions > spec.MaxPartitions {
+		return problem.Input("topic %s cannot have %d partitions", t.Name, t.Partitions).Try("Choose from 1 to %d.", spec.MaxPartitions)
 	}
 	return nil
 }
@@ -105,7 +102,7 @@ func (t Topic) request(brokers int) createtopics.RequestTopic {
 	request := createtopics.RequestTopic{
 		Name:              t.Name,
 		NumPartitions:     int32(cmp.Or(t.Partitions, 1)),
-		ReplicationFactor: int16(cmp.Or(t.Replicas, min(3, brokers))),
+		ReplicationFactor: int16(min(maxReplicas, brokers)),
 	}
 	for name, value := range t.Config {
 		request.Configs = append(request.Configs, createtopics.RequestConfig{Name: name, Value: value})

@@ -2,6 +2,7 @@
 package quote
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -75,4 +76,13 @@ func YAML(s string) string {
 // Compose returns s as a scalar of a compose file, safe from interpolation.
 func Compose(s string) string {
 	return YAML(strings.ReplaceAll(s, "$", "$$"))
+}
+
+// JSON returns s as a JSON string, with < > and & left as they are.
+func JSON(s string) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string always encodes
+	return strings.TrimSuffix(quoted.String(), "\n")
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/compose-spec/compose-go/v2/template"
 	"go.yaml.in/yaml/v4"
 	"pgregory.net/rapid"
+
+	_ "flinklab/lab/internal/seeded"
 )
 
 const password = `p$a"s'w\o;r#d x`
@@ -25,6 +27,7 @@ func TestExamples(t *testing.T) {
 		{Shell("/opt/flink-1.20"), `/opt/flink-1.20`},
 		{Shell(""), `''`},
 		{YAML("1.20"), `"1.20"`},
+		{JSON("<a\n>"), `"<a\n>"`},
 		{Compose(password), `"p$$a\"s'w\\o;r#d x"`},
 	} {
 		if example[0] != example[1] {

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "flinklab/lab/internal/seeded"
 )
 
 type failer interface{ Fatal(...any) }

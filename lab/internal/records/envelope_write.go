@@ -106,3 +106,8 @@ func appendEscaped(out []byte, b byte) []byte {
 	}
 	return fmt.Appendf(out, `\u%04x`, b)
 }
+
+// AppendKeyAndValue appends a line with an envelope of only those two parts.
+func AppendKeyAndValue(out []byte, record *Record) []byte {
+	return append(appendEnvelope(out, record, keyPart|valuePart), '\n')
+}

@@ -10,8 +10,8 @@ import (
 	"flinklab/lab/internal/problem"
 )
 
-// MaxGenerated is the limit on a template's count.
-const MaxGenerated = 100_000_000
+// maxGenerated is the limit on a template's count.
+const maxGenerated = 100_000_000
 
 // Template describes records that are the same on every run and every machine.
 //
@@ -32,8 +32,8 @@ type piece func(out []byte, n int64) []byte
 
 // Generate checks a template and returns its records, which are made as they are asked for.
 func Generate(t Template) (Source, error) {
-	if t.Count < 0 || t.Count > MaxGenerated {
-		return nil, problem.Input("cannot generate %d records", t.Count).Try("Choose a count from 0 to %d.", MaxGenerated)
+	if t.Count < 0 || t.Count > maxGenerated {
+		return nil, problem.Input("cannot generate %d records", t.Count).Try("Choose a count from 0 to %d.", maxGenerated)
 	}
 	if t.Start < 0 || t.Start > math.MaxInt-t.Count {
 		return nil, problem.Input("cannot number the records from %d", t.Start).Try("Choose a start from 0.")
@@ -53,8 +53,8 @@ func Generate(t Template) (Source, error) {
 		}
 		for n := int64(t.Start); n < int64(t.Start+t.Count); n++ {
 			record.Key, record.Value = fill(record.Key[:0], key, n), fill(record.Value[:0], value, n)
-			if record.size() > MaxSize {
-				yield(Record{}, problem.Input("the template makes a record larger than the limit of %d MiB", MaxSize>>20))
+			if record.size() > maxSize {
+				yield(Record{}, problem.Input("the template makes a record larger than the limit of %d MiB", maxSize>>20))
 				return
 			}
 			if !yield(record, nil) {
@@ -65,7 +65,7 @@ func Generate(t Template) (Source, error) {
 }
 
 func fill(out []byte, pieces []piece, n int64) []byte {
-	for i := 0; i < len(pieces) && len(out) <= MaxSize; i++ {
+	for i := 0; i < len(pieces) && len(out) <= maxSize; i++ {
 		out = pieces[i](out, n)
 	}
 	return out

@@ -26,7 +26,7 @@ type Layout struct {
 func Read(name string, r io.Reader, layout Layout) Source {
 	return func(yield func(Record, error) bool) {
 		lines := bufio.NewScanner(decoded(r))
-		lines.Buffer(make([]byte, 64<<10), MaxSize+len("\r\n"))
+		lines.Buffer(make([]byte, 64<<10), maxSize+len("\r\n"))
 		check := &lineCheck{format: FormatOf(name)}
 		lines.Split(check.split)
 		number := int32(1)
@@ -44,7 +44,7 @@ func Read(name string, r io.Reader, layout Layout) Source {
 			}
 		}
 		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-			yield(Record{}, problem.Input("%s:%d: the line is longer than the limit of %d MiB", name, number, MaxSize>>20).
+			yield(Record{}, problem.Input("%s:%d: the line is longer than the limit of %d MiB", name, number, maxSize>>20).
 				Try("Write one record a line."))
 		} else if err != nil {
 			yield(Record{}, problem.Input("read %s: %w", name, err))
@@ -52,8 +52,8 @@ func Read(name string, r io.Reader, layout Layout) Source {
 	}
 }
 
-// decoded spares input that starts with ASCII the decoder, which holds back
-// a pipe's first line until there are enough bytes for a byte order mark.
+// decoded spares input that starts with ASCII the decoder, which would change nothing in it. That holds back
+// a short first line of a pipe, and its 4 KiB reads make the scanner search a long line again and again.
 func decoded(r io.Reader) io.Reader {
 	buffered := bufio.NewReader(r)
 	first, err := buffered.Peek(1)

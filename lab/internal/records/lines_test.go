@@ -63,7 +63,7 @@ func TestReadYieldsALineWhileItsPipeStaysOpen(t *testing.T) {
 }
 
 func TestReadTakesLongLinesAndRefusesEndlessOnes(t *testing.T) {
-	long := strings.Repeat("x", MaxSize)
+	long := strings.Repeat("x", maxSize)
 	if got := values(t, Read("f", strings.NewReader(long+"\r\n"), Layout{})); len(got) != 1 || got[0] != long {
 		t.Error("a line at the limit did not come through")
 	}

@@ -129,7 +129,7 @@ func cyclePiece(choices []string, _ dice) piece {
 
 func textPiece(args []string, d dice) piece {
 	length, err := strconv.Atoi(strings.Join(args, " "))
-	if err != nil || length < 0 || length > MaxSize {
+	if err != nil || length < 0 || length > maxSize {
 		return nil
 	}
 	return func(out []byte, n int64) []byte {

@@ -12,8 +12,8 @@ import (
 // AnyPartition leaves the choice of a record's partition to the producer.
 const AnyPartition = -1
 
-// MaxSize is the limit on a line of a record file, and on a generated record.
-const MaxSize = 16 << 20
+// maxSize is the limit on a line of a record file, and on a generated record.
+const maxSize = 16 << 20
 
 // Record is one Kafka record. A nil Key or Value is null, which differs from empty.
 type Record struct {

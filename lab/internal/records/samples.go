@@ -9,7 +9,7 @@ import (
 // A diff shows few samples, but looks through more for the one nearest to a missing record.
 const (
 	maxSamples     = 2000
-	maxSampleBytes = 2 * MaxSize
+	maxSampleBytes = 2 * maxSize
 )
 
 // samples keeps copies of the first few distinct records that it is given.

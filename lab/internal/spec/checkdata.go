@@ -37,7 +37,7 @@ func (c *stepChecker) produce(produce *Produce) {
 	c.oneOf(produce, "produce", "file", "records", "generate")
 	c.data(&produce.Data)
 	if produce.Partitions != 0 || c.given(&produce.Partitions) {
-		c.count(&produce.Partitions, "partitions", 1, maxPartitions)
+		c.count(&produce.Partitions, "partitions", 1, MaxPartitions)
 	}
 }
 

@@ -55,16 +55,6 @@ func ifSet[T any](verb *T, check func(*T)) {
 	}
 }
 
-// oneOf checks that exactly one of keys is set in the struct that target points to.
-func (d *Document) oneOf(target any, what string, keys ...string) {
-	switch set := d.keysAmong(target, keys); {
-	case len(set) == 0:
-		d.Report(target, problem.Input("%s needs one of: %s", what, strings.Join(keys, ", ")))
-	case len(set) > 1:
-		d.Report(target, problem.Input("%s takes only one of: %s", what, strings.Join(set, ", ")))
-	}
-}
-
 func (c *stepChecker) within(target *time.Duration) {
 	if *target == 0 && c.given(target) {
 		c.Report(target, problem.Input("within must be longer than 0"))

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"flinklab/lab/internal/problem"
 )
 
 // field is one key of a mapping, as a struct's tags describe it. The decoder
@@ -83,4 +85,14 @@ func (d *Document) keysAmong(target any, keys []string) []string {
 		}
 	}
 	return set
+}
+
+// oneOf checks that exactly one of keys is set in the struct that target points to.
+func (d *Document) oneOf(target any, what string, keys ...string) {
+	switch set := d.keysAmong(target, keys); {
+	case len(set) == 0:
+		d.Report(target, problem.Input("%s needs one of: %s", what, strings.Join(keys, ", ")))
+	case len(set) > 1:
+		d.Report(target, problem.Input("%s takes only one of: %s", what, strings.Join(set, ", ")))
+	}
 }

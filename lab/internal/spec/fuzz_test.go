@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"flinklab/lab/internal/problem"
+	_ "flinklab/lab/internal/seeded"
 )
 
 func decodeText(text string) (*Scenario, error) {

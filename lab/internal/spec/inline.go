@@ -1,13 +1,13 @@
 package spec
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/quote"
 )
 
 func (d *Document) storeLines(node *yaml.Node, lines *Lines, f field) error {
@@ -71,7 +71,7 @@ func (d *Document) jsonOf(node *yaml.Node) string {
 	switch node.Kind {
 	case yaml.MappingNode:
 		for _, p := range d.pairs(node) {
-			parts = append(parts, jsonString(p.key.Value)+":"+d.jsonOf(p.value))
+			parts = append(parts, quote.JSON(p.key.Value)+":"+d.jsonOf(p.value))
 		}
 		return "{" + strings.Join(parts, ",") + "}"
 	case yaml.SequenceNode:
@@ -93,13 +93,5 @@ func jsonScalar(node *yaml.Node) string {
 	case node.Style == 0 && json.Valid([]byte(node.Value)):
 		return node.Value
 	}
-	return jsonString(node.Value)
-}
-
-func jsonString(text string) string {
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(quoted.String(), "\n")
+	return quote.JSON(node.Value)
 }

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"slices"
 	"strings"
 
 	"flinklab/lab/internal/problem"
@@ -35,4 +36,22 @@ func plain(text, marks string) bool {
 // CheckTopic refuses a name that is unsafe for a topic.
 func CheckTopic(name string) error {
 	return nameRule{what: "a topic's name", marks: "._-", first: "_", most: 249}.check(name)
+}
+
+// choose returns the known spelling of name, whatever its letter case.
+func choose(what, name string, known []string) (string, error) {
+	i := slices.IndexFunc(known, func(candidate string) bool { return strings.EqualFold(candidate, strings.TrimSpace(name)) })
+	if i < 0 {
+		return "", problem.Unknown(what, clip(name), known)
+	}
+	return known[i], nil
+}
+
+// pick gives a name its known spelling, or reports that it has none.
+func (d *Document) pick(target *string, what string, known []string) {
+	name, err := choose(what, *target, known)
+	d.Report(target, err)
+	if err == nil {
+		*target = name
+	}
 }

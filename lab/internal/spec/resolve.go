@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/versions"
 )
 
 // formatVersion is the one version of the file formats.
@@ -14,12 +13,14 @@ const formatVersion = 1
 
 // The limits on a lab's size.
 const (
-	maxNodes      = 9
-	maxSlots      = 1024
-	maxHosts      = 16
-	maxTopics     = 1000
-	maxPartitions = 1000
+	maxNodes  = 9
+	maxSlots  = 1024
+	maxHosts  = 16
+	maxTopics = 1000
 )
+
+// MaxPartitions keeps a slip of the finger from exhausting a lab's small broker.
+const MaxPartitions = 1000
 
 // ResolveLab does in place what Resolve does, for a Lab that is part of the document.
 func (d *Document) ResolveLab(lab *Lab, overrides Overrides) {
@@ -97,56 +98,6 @@ func (d *Document) count(target *int, what string, usual, most int) {
 		*target = usual
 	}
 }
-
-// resolveVersions makes the versions exact. One that is unknown becomes empty, and rules nothing out.
-func (d *Document) resolveVersions(lab *Lab) {
-	flink, err := versions.FindFlink(lab.Flink.Version)
-	d.Report(&lab.Flink.Version, err)
-	kafka, err := versions.FindKafka(lab.Kafka.Version)
-	d.Report(&lab.Kafka.Version, err)
-	lab.Flink.Version, lab.Kafka.Version = flink.Version, kafka.Version
-	if kafka.Version == "" {
-		return
-	}
-	if flink.Version != "" && !talksTo(flink, kafka) && lab.Flink.Connector != ConnectorNone {
-		d.Report(d.firstGiven(&lab.Kafka.Version, &lab.Flink.Version),
-			problem.Input("the Kafka client of Flink %s needs Kafka %s or later, not %s", flink.Version, flink.MinKafka, kafka.Version).
-				Try("Use Flink %s with Kafka %s, or Flink %s with Kafka %s.", newestFlinkFor(kafka), kafka.Version,
-					flink.Version, oldestKafka(func(k versions.Kafka) bool { return talksTo(flink, k) })))
-	}
-	if lab.Security.SCRAM() && !kafka.SCRAM {
-		d.Report(d.firstGiven(&lab.Security.Mechanism, &lab.Preset),
-			problem.Input("a lab on Kafka %s cannot use SCRAM", kafka.Version).
-				Try("Use Kafka %s, or the preset sasl-plain.", oldestKafka(func(k versions.Kafka) bool {
-					return k.SCRAM && versions.AtLeast(k.Version, kafka.Version)
-				})))
-	}
-}
-
-func talksTo(flink versions.Flink, kafka versions.Kafka) bool {
-	return flink.MinKafka == "" || versions.AtLeast(kafka.Version, flink.MinKafka)
-}
-
-func newestFlinkFor(kafka versions.Kafka) (newest string) {
-	for _, flink := range versions.AllFlink() {
-		if flink.Tested && talksTo(flink, kafka) && (newest == "" || versions.AtLeast(flink.Version, newest)) {
-			newest = flink.Version
-		}
-	}
-	return newest
-}
-
-func oldestKafka(fits func(versions.Kafka) bool) (oldest string) {
-	for _, kafka := range versions.AllKafka() {
-		if kafka.Tested && fits(kafka) && (oldest == "" || versions.AtLeast(oldest, kafka.Version)) {
-			oldest = kafka.Version
-		}
-	}
-	return oldest
-}
-
-// before reports whether a version is known, and older than limit.
-func before(version, limit string) bool { return version != "" && !versions.AtLeast(version, limit) }
 
 // clone copies all that resolving writes to.
 func (l Lab) clone() Lab {

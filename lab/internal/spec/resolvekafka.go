@@ -25,7 +25,7 @@ func (d *Document) resolveKafka(lab *Lab) {
 			d.Report(&topic.Name, problem.Input("the topic %s is listed twice", topic.Name))
 		}
 		seen[topic.Name] = true
-		d.count(&topic.Partitions, "partitions", 1, maxPartitions)
+		d.count(&topic.Partitions, "partitions", 1, MaxPartitions)
 		d.checkConfig(topic.Config)
 	}
 }

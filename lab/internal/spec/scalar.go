@@ -2,7 +2,6 @@ package spec
 
 import (
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -48,15 +47,6 @@ func storeScalar(node *yaml.Node, value reflect.Value, f field) error {
 		value.Set(reflect.ValueOf(parsed).Convert(value.Type()))
 	}
 	return err
-}
-
-// choose returns the known spelling of name, whatever its letter case.
-func choose(what, name string, known []string) (string, error) {
-	i := slices.IndexFunc(known, func(candidate string) bool { return strings.EqualFold(candidate, strings.TrimSpace(name)) })
-	if i < 0 {
-		return "", problem.Unknown(what, clip(name), known)
-	}
-	return known[i], nil
 }
 
 func parseDuration(text string, f field) (time.Duration, error) {

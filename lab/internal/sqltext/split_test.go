@@ -9,6 +9,7 @@ import (
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/quote"
+	_ "flinklab/lab/internal/seeded"
 )
 
 func TestSplit(t *testing.T) {

@@ -1,0 +1,62 @@
+package export
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
+)
+
+// openTrial opens a session in which to learn which typed statements were
+// mistakes. It returns nil if none was typed, or if repeating a definition
+// could change a catalog that outlives the session.
+func (e *exporter) openTrial(ctx context.Context, entries []stack.JournalEntry) (*stack.SQL, error) {
+	if !slices.ContainsFunc(entries, func(entry stack.JournalEntry) bool { return entry.Session == typed }) {
+		return nil, nil
+	}
+	config := e.files["config/"+spec.SQLClient+".yaml"]
+	if strings.Contains(string(config), "table.catalog-store") ||
+		slices.ContainsFunc(entries, func(entry stack.JournalEntry) bool { return usesCatalog.MatchString(entry.Statement) }) {
+		e.leaveOut("Which typed statements failed: remove those from %s.", statementsFile)
+		return nil, nil
+	}
+	return e.lab.OpenSQL(ctx)
+}
+
+// rehearse repeats definitions and plans the rest, so that no job starts. It
+// returns the error of a typed statement; the journal has the others' already.
+func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry stack.JournalEntry, statements []string) (failure string, err error) {
+	if entry.Session == initFile || createsAs.MatchString(entry.Statement) {
+		return "", nil
+	}
+	if queries.MatchString(entry.Statement) {
+		statements = []string{entry.Statement}
+	}
+	for i, statement := range statements {
+		if !defines.MatchString(statement) {
+			if entry.Session != typed {
+				continue
+			}
+			statement = "EXPLAIN " + withoutExecute.ReplaceAllString(statement, "")
+		}
+		_, err := trial.Unrecorded(ctx, statement, flink.Output{})
+		switch {
+		case err == nil:
+			continue
+		case ctx.Err() != nil || problem.Of(err).Kind == problem.Environment:
+			return "", err
+		case entry.Session != typed:
+			return "", nil
+		}
+		if created := creates.FindStringSubmatch(statement); created != nil && i > 0 {
+			// Bring back what was dropped to make way for it.
+			_, _ = trial.Unrecorded(ctx, s.objects[baseName(created[2])], flink.Output{})
+		}
+		return err.Error(), nil
+	}
+	return "", nil
+}
