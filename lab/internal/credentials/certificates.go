@@ -54,8 +54,11 @@ func (s *Secrets) Certify(user, admin string, hosts []string) error {
 	made.Broker, errs[1] = authority.issue("broker", hosts, s.Store)
 	made.User, errs[2] = authority.issue(user, nil, s.Store)
 	made.Admin, errs[3] = authority.issue(admin, nil, s.Store)
+	if err := errors.Join(errs[:]...); err != nil {
+		return err
+	}
 	s.Certificates = made
-	return errors.Join(errs[:]...)
+	return nil
 }
 
 // AdminTLS is how lab's own client trusts the brokers and proves who it is.

@@ -4,6 +4,7 @@ package explain
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -93,11 +94,7 @@ func (c *Catalogue) Find(id string) (*Entry, error) {
 		}
 		ids[i] = entry.ID
 	}
-	unknown := problem.Unknown("error", id, ids)
-	if unknown.Next == "" {
-		return nil, unknown.Try("See `lab list errors`.")
-	}
-	return nil, unknown
+	return nil, problem.Input("unknown error %q", id).Try("%s", cmp.Or(problem.Suggest(id, ids), "See `lab list errors`."))
 }
 
 func decode(files fs.FS, name string, into any) error {

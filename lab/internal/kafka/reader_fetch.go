@@ -53,12 +53,8 @@ func (r *Reader) findLeaders(ctx context.Context) ([]string, error) {
 	if slices.Contains(known, r.topic) {
 		return nil, fmt.Errorf("topic %s is being created", r.topic)
 	}
-	missing := problem.Input("%w %q", ErrNoTopic, r.topic)
-	missing.Next = problem.Unknown("topic", r.topic, known).Next
-	if missing.Next == "" {
-		missing.Next = fmt.Sprintf("Create it with `lab produce %s`.", r.topic)
-	}
-	return nil, missing
+	next := cmp.Or(problem.Suggest(r.topic, known), fmt.Sprintf("Create it with `lab produce %s`.", r.topic))
+	return nil, problem.Input("%w %q", ErrNoTopic, r.topic).Try("%s", next)
 }
 
 func (r *Reader) request(leaders []string, broker string, brokers int) *fetch.Request {

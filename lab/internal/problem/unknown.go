@@ -1,7 +1,9 @@
 package problem
 
 import (
+	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -11,25 +13,31 @@ const maxListed = 16
 
 // Unknown reports a name that is not among the known ones, and offers the nearest.
 func Unknown(what, name string, known []string) *Problem {
-	p := Input("unknown %s %q", what, name)
-	if nearest, ok := Nearest(name, known); ok {
-		return p.Try("Did you mean %q?", nearest)
-	}
-	if len(known) > 0 && len(known) <= maxListed {
-		return p.Try("Choose one of: %s.", strings.Join(known, ", "))
-	}
-	return p
+	return Input("unknown %s %q", what, name).Try("%s", Suggest(name, known))
 }
 
-// Nearest returns the known name that name is most likely a slip for.
-func Nearest(name string, known []string) (nearest string, ok bool) {
+// Suggest returns the next step for an unknown name: the nearest known one, or all if they are few, or "".
+func Suggest(name string, known []string) string {
+	if nearest, ok := nearestTo(name, known); ok {
+		return fmt.Sprintf("Did you mean %q?", nearest)
+	}
+	if len(known) > 0 && len(known) <= maxListed {
+		return fmt.Sprintf("Choose one of: %s.", strings.Join(known, ", "))
+	}
+	return ""
+}
+
+// nearestTo returns the known name that name is most likely a slip for. One with no letter in common is none.
+func nearestTo(name string, known []string) (nearest string, ok bool) {
 	name = strings.ToLower(name)
-	best := max(2, len(name)/3) + 1
+	length := utf8.RuneCountInString(name)
+	best := max(2, length/3) + 1
 	for _, candidate := range known {
-		if len(name) > 2*len(candidate)+best {
+		if length > 2*len(candidate)+best {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); distance < best {
+		distance := levenshtein.ComputeDistance(name, strings.ToLower(candidate))
+		if distance < best && distance < max(length, utf8.RuneCountInString(candidate)) {
 			nearest, best, ok = candidate, distance, true
 		}
 	}

@@ -1,4 +1,4 @@
-// Package seeded, imported by a test, makes its property tests try the same cases on every run.
+// Package seeded makes the property tests that import it try the same cases on every run.
 // Pass -rapid.seed=0 for new ones.
 package seeded
 

@@ -2,9 +2,8 @@ package spec
 
 import (
 	"encoding/json"
-	"fmt"
+	"errors"
 	"slices"
-	"strings"
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/sqltext"
@@ -44,8 +43,11 @@ func (c *stepChecker) script(script *Script) {
 	if err == nil {
 		_, err = sqltext.Expand(text, map[string]string{"kafka": ""})
 	}
+	if fault, ok := errors.AsType[*sqltext.Error](err); ok {
+		start.Line, err = start.Line+fault.Line-1, fault.Err
+	}
 	if err != nil {
-		c.reportInText(start, err)
+		c.reportAt(start, err)
 		return
 	}
 	if len(statements) == 0 {
@@ -72,15 +74,4 @@ func (c *stepChecker) scriptText(script *Script) (text string, start Position, o
 	text, err = readText(file, script.File.String())
 	c.Report(&script.File, err)
 	return text, Position{script.File.String(), 1}, err == nil
-}
-
-// reportInText turns an error's "line N:", which counts from start, into a line of the file.
-func (d *Document) reportInText(start Position, err error) {
-	var line int
-	if _, scanErr := fmt.Sscanf(err.Error(), "line %d:", &line); scanErr == nil {
-		_, message, _ := strings.Cut(err.Error(), ": ")
-		start.Line += line - 1
-		err = problem.Input("%s", message).Try("%s", problem.Of(err).Next)
-	}
-	d.reportAt(start, err)
 }

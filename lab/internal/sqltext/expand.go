@@ -1,7 +1,6 @@
 package sqltext
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -30,8 +29,7 @@ func Expand(sql string, values map[string]string) (string, error) {
 		name = strings.TrimSuffix(name, "}")
 		value, known := values[name]
 		if !known {
-			unknown := problem.Unknown("placeholder", name, slices.Sorted(maps.Keys(values)))
-			return "", fmt.Errorf("line %d: %w", next.line, unknown)
+			return "", &Error{next.line, problem.Unknown("placeholder", name, slices.Sorted(maps.Keys(values)))}
 		}
 		out.WriteString(sql[copied:next.start])
 		out.WriteString(indented(value, margin))

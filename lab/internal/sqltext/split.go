@@ -22,8 +22,8 @@ func Split(script string) ([]Statement, error) {
 		s.take(next)
 	}
 	if s.take(token{text: ";", start: len(script)}); s.inSet {
-		return nil, problem.Input("line %d: this statement set has no END", s.line).
-			Try("End each INSERT with a semicolon, and the set with END;")
+		return nil, &Error{s.line, problem.Input("this statement set has no END").
+			Try("End each INSERT with a semicolon, and the set with END;")}
 	}
 	return s.statements, nil
 }

@@ -28,7 +28,7 @@ func tokens(sql string) iter.Seq2[token, error] {
 		for start, line := 0, 1; start < len(sql); {
 			length, code := measure(sql[start:])
 			if length < 0 {
-				yield(token{}, unterminated(sql[start], line))
+				yield(token{}, &Error{line, unterminated(sql[start])})
 				return
 			}
 			text := sql[start : start+length]
@@ -80,14 +80,14 @@ func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsD
 
 func inName(r rune) bool { return inWord(r) || r == '.' || r == '-' }
 
-func unterminated(opening byte, line int) error {
+func unterminated(opening byte) error {
 	switch opening {
 	case '/':
-		return problem.Input("line %d: this comment never ends", line).Try("Close it with */.")
+		return problem.Input("this comment never ends").Try("Close it with */.")
 	case '\'':
-		return problem.Input("line %d: this string never ends", line).
+		return problem.Input("this string never ends").
 			Try("Close it with ', and write a quote inside a string as ''.")
 	default:
-		return problem.Input("line %d: this quoted name never ends", line).Try("Close it with %c.", opening)
+		return problem.Input("this quoted name never ends").Try("Close it with %c.", opening)
 	}
 }

@@ -86,7 +86,7 @@ func (h *Host) Find(ctx context.Context, name string) (*Lab, error) {
 		return nil, problem.Input("%w%s", ErrNoLab, strings.TrimRight(" "+name, " ")).Try("Start one with `lab up kerberos`.")
 	}
 	if name != "" {
-		return nil, problem.Input("%w %s", ErrNoLab, name).Try("%s", problem.Unknown("lab", name, names(labs)).Next)
+		return nil, problem.Input("%w %s", ErrNoLab, name).Try("%s", problem.Suggest(name, names(labs)))
 	}
 	if labs, err = h.preferStarted(ctx, labs); err != nil {
 		return nil, err

@@ -1,0 +1,13 @@
+package sqltext
+
+import "fmt"
+
+// Error is a fault at a line of a script, from 1.
+type Error struct {
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+
+func (e *Error) Unwrap() error { return e.Err }

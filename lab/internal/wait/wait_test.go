@@ -1,0 +1,55 @@
+package wait
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+var errNotYet = errors.New("not yet")
+
+func TestForNoticesSuccessSoon(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for ready, pause := range map[time.Duration]time.Duration{0: 0, 110 * time.Millisecond: shortestPause, time.Minute: longestPause} {
+			began := time.Now()
+			err := For(t.Context(), "it", time.Hour, func(context.Context) error {
+				if time.Since(began) < ready {
+					return errNotYet
+				}
+				return nil
+			})
+			if late := time.Since(began) - ready; err != nil || late < 0 || late > pause {
+				t.Errorf("ready after %s: got %v, %s late", ready, err, late)
+			}
+		}
+	})
+}
+
+func TestATimeoutTellsOfTheLastCompleteAttempt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		attempts := 0
+		err := For(t.Context(), "the broker", 5*time.Second, func(ctx context.Context) error {
+			if attempts++; attempts == 1 {
+				return errNotYet
+			}
+			<-ctx.Done()
+			return Stop(ctx.Err())
+		})
+		if !errors.Is(err, errNotYet) || err.Error() != "waited 5s for the broker: not yet" {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestStopAndCancellationEndTheWaitWithTheirOwnError(t *testing.T) {
+	final := errors.New("final")
+	if err := For(t.Context(), "it", time.Hour, func(context.Context) error { return Stop(final) }); !errors.Is(err, final) {
+		t.Errorf("stopped: got %v", err)
+	}
+	ctx, cancel := context.WithCancelCause(t.Context())
+	if err := For(ctx, "it", time.Hour, func(context.Context) error { cancel(final); return errNotYet }); !errors.Is(err, final) {
+		t.Errorf("cancelled: got %v", err)
+	}
+}
