@@ -52,7 +52,7 @@ func (c *stepChecker) expect(expect *Expect) {
 
 func (c *stepChecker) data(data *Data) {
 	source, err := data.Source()
-	if err == nil && data.Envelope && data.Generate == nil {
+	if err == nil && data.Generate == nil {
 		err = firstError(source)
 	}
 	c.Report(c.firstGiven(&data.Generate, &data.File, &data.Records), err)

@@ -3,14 +3,11 @@ package spec
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"reflect"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/textfile"
 )
 
 // maxShown is how many problems are listed before the rest are only counted.
@@ -44,18 +41,6 @@ func entryOf(owner any, key string) entry { return entry{reflect.ValueOf(owner).
 
 func newDocument(name string, folder folder) *Document {
 	return &Document{name: name, folder: folder, at: map[any]Position{}, broken: map[any]bool{}}
-}
-
-// readText reads a YAML or SQL file. It refuses other encodings, whose letters would turn into others.
-func readText(r io.Reader, name string) (string, error) {
-	text, err := textfile.Read(r, maxFileSize)
-	if err != nil {
-		return "", unreadable(name, err)
-	}
-	if !utf8.ValidString(text) {
-		return "", problem.Input("%s is not UTF-8 text", name).Try("Save it as UTF-8.")
-	}
-	return text, nil
 }
 
 // Position returns where the value that target points to was written.

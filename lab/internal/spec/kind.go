@@ -1,11 +1,14 @@
 package spec
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"go.yaml.in/yaml/v4"
 
 	"flinklab/lab/internal/textfile"
 )
@@ -48,8 +51,7 @@ func FindFiles(dir string) ([]Found, error) {
 	return found, err
 }
 
-// KindOf tells a file's kind by its name, such as lab.yaml, or else by its top-level keys. It does
-// not parse the file, so that a broken scenario is reported and not passed over. "" is unknown.
+// KindOf tells a file's kind by its name, such as lab.yaml, or else by its top-level keys. "" is unknown.
 func KindOf(file string) Kind {
 	switch kind := Kind(strings.ToLower(stem(file))); kind {
 	case KindLab, KindScenario, KindRepro, KindWorkshop:
@@ -60,16 +62,32 @@ func KindOf(file string) Kind {
 		return ""
 	}
 	defer opened.Close()
-	text, err := textfile.Read(opened, maxFileSize)
+	text, _ := io.ReadAll(io.LimitReader(textfile.NewReader(opened), maxFileSize)) // loading reports what is wrong
+	keys := topKeys(string(text))
 	switch {
-	case err != nil:
-		return ""
-	case regexp.MustCompile(`(?im)^["']?(steps|lab)["']? *:`).MatchString(text):
+	case keys["steps"] || keys["lab"]:
 		return KindScenario
-	case regexp.MustCompile(`(?im)^["']?(preset|flink|kafka|security)["']? *:`).MatchString(text):
+	case keys["preset"] || keys["flink"] || keys["kafka"] || keys["security"]:
 		return KindLab
 	}
 	return ""
+}
+
+// topKeys returns a document's top-level keys in lower case. In text that is no valid YAML they are
+// the words that start a line, so that a broken scenario is reported and not passed over.
+func topKeys(text string) map[string]bool {
+	keys := map[string]bool{}
+	root, err := parse("", text)
+	if err != nil {
+		for _, match := range regexp.MustCompile(`(?m)^["']?(\w+)["']? *:`).FindAllStringSubmatch(text, -1) {
+			keys[strings.ToLower(match[1])] = true
+		}
+		return keys
+	}
+	for i := 0; root.Kind == yaml.MappingNode && i < len(root.Content); i += 2 {
+		keys[strings.ToLower(root.Content[i].Value)] = true
+	}
+	return keys
 }
 
 // IsYAML reports whether a file's name ends as a YAML file's does.

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path"
 	"reflect"
+
+	"flinklab/lab/internal/textfile"
 )
 
 // DecodeFile decodes a YAML file into the struct that target points to. The file may name
@@ -50,4 +52,13 @@ func decodeReader(r io.Reader, name string, folder folder, target any) (*Documen
 	d := newDocument(name, folder)
 	d.decode(root, reflect.ValueOf(target).Elem(), field{key: "the file"})
 	return d, nil
+}
+
+// readText reads a YAML or SQL file.
+func readText(r io.Reader, name string) (string, error) {
+	text, err := textfile.Read(r, maxFileSize)
+	if err != nil {
+		return "", unreadable(name, err)
+	}
+	return text, nil
 }

@@ -15,7 +15,7 @@ import (
 func loadSteps(t *testing.T, steps string) (*Scenario, error) {
 	t.Helper()
 	inFolder(t, "scenario.yaml", "steps:\n"+steps, "job.jar", "", "job/pom.xml", "", "empty/x", "",
-		"two.sql", "\xef\xbb\xbf-- first\r\nSELECT ';';\r\n\r\nSELECT 2", "open.sql", "SELECT 1;\nSELECT 'x")
+		"two.sql", "\xef\xbb\xbf-- first\r\nSELECT ';';\r\n\r\nSELECT 2", "open.sql", "SELECT 1;\nSELECT 'x", "array.json", "[\n{}\n]")
 	return LoadScenario("scenario.yaml", Options{})
 }
 
@@ -129,6 +129,7 @@ func TestStepsThatAreRefused(t *testing.T) {
 		"- produce: {topic: a, envelope: true, records: [{vaule: 1}]}":     `Did you mean "value"?`,
 		"- produce: {topic: a, envelope: true, file: two.sql}":             "not JSON",
 		"- expect: {topic: a, records: [], ordered: true, upsert: true}":   "has no order",
+		"- produce: {topic: a, file: array.json}":                          "array.json:1: this JSON is spread",
 		"- submit: {source: empty}":                                        "not a Maven project",
 		"- error: {contains: ''}":                                          "is empty",
 		"- error: {contains: []}":                                          "a text to look for",
@@ -204,4 +205,21 @@ func TestFindScenarios(t *testing.T) {
 	equal(t, found, []string{filepath.FromSlash("t/a/scenario.yaml"), filepath.FromSlash("t/b.yml")})
 	_, err = LoadScenario("basik", Options{})
 	refused(t, err, `Did you mean "basic"?`)
+}
+
+func TestAScenarioIsKnownHoweverItIsWritten(t *testing.T) {
+	for text, want := range map[string]Kind{
+		"title: a\rsteps: [cancel]\r":         KindScenario,
+		"  title: a\n  Steps: [cancel]":       KindScenario,
+		`{"title": "a", "steps": ["cancel"]}`: KindScenario,
+		"# \xb2\xe2\nsteps: [cancel]":         KindScenario,
+		"{preset: scram}":                     KindLab,
+		"services:\n  kafka: {steps: 1}":      "",
+		"[steps, lab]":                        "",
+	} {
+		inFolder(t, "x.yaml", text)
+		if got := KindOf("x.yaml"); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,8 +19,8 @@ func NewReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// Read returns all of r as NewReader decodes it, with CRLF turned into LF.
-// It refuses text of more than limit bytes without reading the rest.
+// Read returns all of r as NewReader decodes it, with LF for every line end. It refuses text that is
+// not UTF-8, whose letters would turn into others, and more than limit bytes without reading the rest.
 func Read(r io.Reader, limit int64) (string, error) {
 	text, err := io.ReadAll(io.LimitReader(NewReader(r), limit+1))
 	if err != nil {
@@ -29,7 +30,10 @@ func Read(r io.Reader, limit int64) (string, error) {
 		return "", problem.Input("the text is larger than the limit of %s", size(limit)).
 			Try("Check that this is the right file, or split it.")
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+	if !utf8.Valid(text) {
+		return "", problem.Input("it is not UTF-8 text").Try("Save it as UTF-8.")
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }
 
 func size(bytes int64) string {

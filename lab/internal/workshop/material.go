@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"flinklab/lab/internal/markdown"
 	"flinklab/lab/internal/problem"
@@ -85,11 +84,8 @@ func readText(open func() (fs.File, error), name string) (string, error) {
 	}
 	defer file.Close()
 	text, err := textfile.Read(file, largestText)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", problem.Input("cannot read %s: %w", name, err)
-	case !utf8.ValidString(text):
-		return "", problem.Input("%s is not UTF-8 text", name).Try("Save it as UTF-8.")
 	}
 	return text, nil
 }
