@@ -3,8 +3,10 @@
 package problem
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"syscall"
 )
 
 // Kind says whose side a problem is on. Its value is the exit code.
@@ -61,6 +63,7 @@ func (p *Problem) Unwrap() error { return p.cause }
 
 // Of describes any error as a Problem. The outermost Problem in err's chain
 // gives the kind; the next step and the log come from the first that has one.
+// A full disk is the environment's fault, whoever met it.
 func Of(err error) *Problem {
 	whole := &Problem{Kind: Failed, cause: err}
 	var p *Problem
@@ -75,6 +78,9 @@ func Of(err error) *Problem {
 			whole.Log = p.Log
 		}
 		err = p.cause
+	}
+	if errors.Is(whole, syscall.ENOSPC) {
+		whole.Kind, whole.Next = Environment, cmp.Or(whole.Next, "Free some disk space, then run the command again.")
 	}
 	return whole
 }
