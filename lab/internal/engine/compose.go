@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -36,16 +37,11 @@ func (e *Engine) Compose(ctx context.Context, dir string, args ...string) error 
 }
 
 func composeFailure(output string, err error) error {
-	reason := LastLine(output)
-	if reason == "" {
-		reason = err.Error()
-	}
+	reason := cmp.Or(LastLine(output), err.Error())
 	if regexp.MustCompile(`(?i)port is already allocated|address already in use|ports are not available`).MatchString(output) {
 		return problem.Env("%w: %s", ErrPortTaken, reason).Try("Run the command again.")
 	}
-	p := problem.Env("docker compose failed: %s", reason).WithLog(output)
-	p.Next = cureFor(output)
-	return p
+	return problem.Env("docker compose failed: %s", reason).WithLog(output).Try("%s", cureFor(output))
 }
 
 // ComposeVersion returns the version of Compose, and fails if it is missing or too old.
@@ -91,10 +87,4 @@ func (c cliConfig) composePlugin() (path string, ok bool) {
 		}
 	}
 	return "", false
-}
-
-// LastLine returns the last line of a program's output that is not blank, which is where most say why they failed.
-func LastLine(output string) string {
-	output = strings.TrimSpace(output)
-	return strings.TrimSpace(output[strings.LastIndex(output, "\n")+1:])
 }

@@ -28,8 +28,6 @@ type Container struct {
 type Details struct {
 	ExitCode  int
 	OOMKilled bool
-	StartedAt time.Time
-	Pid       int
 }
 
 // LogOptions chooses the part of a log to read. The zero value is all of it so far.
@@ -70,14 +68,13 @@ func labelFilter(labels map[string]string) filters.Args {
 	return filter
 }
 
-// Inspect tells how a container runs, or how it ended.
+// Inspect tells how a container ended.
 func (e *Engine) Inspect(ctx context.Context, id string) (Details, error) {
 	c, err := e.api.ContainerInspect(ctx, id)
 	if err != nil {
 		return Details{}, failed("inspect a container", err)
 	}
-	started, _ := time.Parse(time.RFC3339Nano, c.State.StartedAt) // zero if it never started
-	return Details{ExitCode: c.State.ExitCode, OOMKilled: c.State.OOMKilled, StartedAt: started, Pid: c.State.Pid}, nil
+	return Details{ExitCode: c.State.ExitCode, OOMKilled: c.State.OOMKilled}, nil
 }
 
 // Logs copies a container's stdout and stderr to w.

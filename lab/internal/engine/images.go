@@ -22,9 +22,8 @@ var ErrInUse = errors.New("a container uses it")
 
 // Image is an image that the engine holds.
 type Image struct {
-	ID, Arch string
-	Size     int64
-	// Layers are the digests of its content. Unlike ID, they are the same in every engine.
+	Arch string
+	// Layers are the digests of its content. Unlike its id, they are the same in every engine.
 	Layers []string
 }
 
@@ -37,7 +36,7 @@ func (e *Engine) Image(ctx context.Context, name string) (found Image, ok bool, 
 	if err != nil {
 		return Image{}, false, failed("look for the image "+name, err)
 	}
-	return Image{ID: i.ID, Arch: i.Architecture, Size: i.Size, Layers: i.RootFS.Layers}, true, nil
+	return Image{Arch: i.Architecture, Layers: i.RootFS.Layers}, true, nil
 }
 
 // ImageNames lists the names of the images that start with prefix, in order.
@@ -61,9 +60,7 @@ func (e *Engine) Pull(ctx context.Context, name, arch string) error {
 	case errors.Is(err, exec.ErrNotFound):
 		return errNoDocker()
 	}
-	p := problem.Env("cannot pull %s: %s", name, LastLine(string(output)))
-	p.Next = cureFor(string(output))
-	return p
+	return problem.Env("cannot pull %s: %s", name, LastLine(string(output))).Try("%s", cureFor(string(output)))
 }
 
 // Tag gives an image a further name.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"strconv"
 	"strings"
@@ -34,12 +35,9 @@ type Job struct {
 	Args, Env []string
 	Mounts    []Mount
 	// User is the image's unless given. See HostUser.
-	User    string
-	WorkDir string
+	User string
 	// Network is "none", "host" or a network's name; empty means Docker's default.
-	Network    string
-	Hostname   string
-	ExtraHosts []string
+	Network string
 }
 
 // Mount shows a file or folder of the host inside a container.
@@ -64,9 +62,7 @@ func (e *Engine) Build(ctx context.Context, job Job, name string, labels map[str
 	config := &container.Config{
 		Labels: map[string]string{ownerLabel: "", pidLabel: ""}, Entrypoint: []string{}, Cmd: []string{"bash"},
 	}
-	for key, value := range labels {
-		config.Labels[key] = value
-	}
+	maps.Copy(config.Labels, labels)
 	return e.withContainer(ctx, job, func(id string) error {
 		if _, err := e.finish(ctx, id, job); err != nil {
 			return err
@@ -91,7 +87,6 @@ func (e *Engine) ReadFolder(ctx context.Context, image, path string, read func(t
 func (e *Engine) withContainer(ctx context.Context, job Job, use func(id string) error) (err error) {
 	host := &container.HostConfig{
 		NetworkMode: container.NetworkMode(job.Network),
-		ExtraHosts:  job.ExtraHosts,
 		SecurityOpt: []string{"no-new-privileges", "label=disable"}, // SELinux would hide the mounts
 		LogConfig:   container.LogConfig{Type: "json-file"},
 	}
@@ -99,8 +94,7 @@ func (e *Engine) withContainer(ctx context.Context, job Job, use func(id string)
 		host.Mounts = append(host.Mounts, mount.Mount{Type: mount.TypeBind, Source: m.Source, Target: m.Target, ReadOnly: m.ReadOnly})
 	}
 	config := &container.Config{
-		Image: job.Image, Entrypoint: []string{""}, Cmd: job.Args, Env: job.Env,
-		User: job.User, WorkingDir: job.WorkDir, Hostname: job.Hostname,
+		Image: job.Image, Entrypoint: []string{""}, Cmd: job.Args, Env: job.Env, User: job.User,
 		Labels: map[string]string{ownerLabel: owner(), pidLabel: strconv.Itoa(os.Getpid())},
 	}
 	// An interrupt must not lose the id of a container that the engine goes on to create.
@@ -125,9 +119,9 @@ func (e *Engine) finish(ctx context.Context, id string, job Job) (string, error)
 	if err := e.Logs(ctx, id, LogOptions{Tail: jobLogLines}, &log); err != nil || exitCode == 0 {
 		return log.String(), err
 	}
-	p := problem.Env("%w %d in a container of %s: %s", ErrExited, exitCode, job.Image, LastLine(log.String())).WithLog(log.String())
-	p.Next = cureFor(log.String())
-	return log.String(), p
+	output := log.String()
+	return output, problem.Env("%w %d in a container of %s: %s", ErrExited, exitCode, job.Image, LastLine(output)).
+		WithLog(output).Try("%s", cureFor(output))
 }
 
 // AbandonedJobs lists the one-off containers of this user and LAB_HOME whose process has died.

@@ -1,0 +1,62 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+
+	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/images"
+	"flinklab/lab/internal/versions"
+)
+
+const oldestEngine = "20.10"
+
+func examineEngine(ctx context.Context) []Check {
+	e, err := engine.Connect(ctx)
+	if err != nil {
+		return []Check{failure("engine", err)}
+	}
+	info, err := e.Info(ctx)
+	if err != nil {
+		return []Check{failure("engine", err)}
+	}
+	checks := []Check{checkEngine(info), checkCompose(ctx, e), checkMemory(info.Memory, availableMemory()), checkImages(ctx, e)}
+	// Docker Desktop's disk is inside its virtual machine, where it cannot be measured.
+	if free, err := freeSpace(info.DataDir); err == nil {
+		checks = append(checks, checkSpace("disk", info.DataDir, free, "Free some space for Docker: `docker system df` shows what takes it."))
+	}
+	return checks
+}
+
+func checkEngine(info engine.Info) Check {
+	check := Check{ID: "engine", Status: OK, Detail: fmt.Sprintf("Docker %s, %s, %d processors, at %s", info.Version, info.Arch, info.CPUs, info.Address)}
+	switch {
+	case !versions.AtLeast(info.Version, oldestEngine):
+		check.Status, check.Fix = Warning, "Upgrade to Docker Engine "+oldestEngine+" or later: lab has not been run on anything older."
+	case info.Arch != runtime.GOARCH:
+		check.Status, check.Fix = Warning, fmt.Sprintf("Install lab for %s: this one is for %s, and its labs would be emulated.", info.Arch, runtime.GOARCH)
+	case info.CPUs < 2:
+		check.Status, check.Fix = Warning, "Give Docker two processors or more: on one, labs start slowly."
+	}
+	return check
+}
+
+func checkCompose(ctx context.Context, e *engine.Engine) Check {
+	version, err := e.ComposeVersion(ctx)
+	if err != nil {
+		return failure("compose", err)
+	}
+	return Check{ID: "compose", Status: OK, Detail: "Docker Compose " + version}
+}
+
+func checkImages(ctx context.Context, e *engine.Engine) Check {
+	names, err := images.All(ctx, e)
+	switch {
+	case err != nil:
+		return failure("images", err)
+	case len(names) == 0:
+		return Check{"images", Warning, "none yet, so the first lab needs the network", "Fetch them ahead with `lab pull`, or `lab bundle load`."}
+	}
+	return Check{ID: "images", Status: OK, Detail: fmt.Sprintf("%d at hand; `lab pull NAME` fetches whatever else NAME needs", len(names))}
+}
