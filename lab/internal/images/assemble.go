@@ -80,8 +80,7 @@ func requirement(name string) string {
 
 func pipFailure(output string, err error) error {
 	if strings.Contains(output, "DO NOT MATCH THE HASHES") {
-		return problem.Env("the download of Flink is not the released one: its SHA-256 differs").WithLog(output).
-			Try("Check the mirror or proxy that it came through.")
+		return problem.Env("the download of Flink is not the released one: its SHA-256 differs").WithLog(output).Try(alteredCure)
 	}
 	return withNext(err, networkCure)
 }

@@ -2,10 +2,12 @@ package images
 
 import (
 	"context"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,7 +38,7 @@ func (s *Store) bootstrap(ctx context.Context, r recipe) error {
 			if err := mmdebstrap(ctx, r, tarball); err != nil {
 				return err
 			}
-			if _, err := tarball.Seek(0, 0); err != nil {
+			if _, err := tarball.Seek(0, io.SeekStart); err != nil {
 				return err
 			}
 			return s.engine.Import(ctx, tarball, r.name(), r.arch, "LABEL lab.image=debian")
@@ -57,8 +59,7 @@ func mmdebstrap(ctx context.Context, r recipe, tarball *os.File) error {
 		sources = []string{"-"} // a mirror's address may hold a password, so it goes through stdin
 	}
 	// The shell sets the umask, which would otherwise decide who may read the image's files.
-	command := exec.CommandContext(ctx, "sh", append([]string{"-c", `umask 022 && exec mmdebstrap "$@"`, "sh"},
-		append(append(args, r.tag, "-"), sources...)...)...)
+	command := exec.CommandContext(ctx, "sh", slices.Concat([]string{"-c", `umask 022 && exec mmdebstrap "$@"`, "sh"}, args, []string{r.tag, "-"}, sources)...)
 	var log strings.Builder
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(host.sources(r.tag)), tarball, &log
 	// Given the chance, mmdebstrap unmounts and removes its temporary folder.

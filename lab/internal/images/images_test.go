@@ -120,6 +120,13 @@ func TestMavenFailuresAreSorted(t *testing.T) {
 	}
 }
 
+func TestAMirrorWithALoginIsStillKnownToBeUnavailable(t *testing.T) {
+	err := withoutLogins(mavenFailure("Could not transfer artifact a:b:jar:1 from/to m (https://me:s3cret@mirror.test): timed out\n"))
+	if !errors.Is(err, errUnavailable) || strings.Contains(err.Error(), "s3cret") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestReadProject(t *testing.T) {
 	project := fstest.MapFS{"src/target/A.java": {}, "target/old.jar": {}, ".git/HEAD": {}}
 	if _, err := readProject(project); err == nil {

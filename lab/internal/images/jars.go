@@ -2,16 +2,13 @@ package images
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/versions"
 )
 
@@ -95,23 +92,4 @@ func verifyJar(a artifact, path string) error {
 		return err
 	}
 	return verify(a.String(), sum)
-}
-
-func verify(name, sum string) error {
-	if pinned, _ := versions.Checksum(name); sum != pinned {
-		return problem.Env("the download of %s is not the released one: its SHA-256 is %s, not %q", name, sum, pinned).
-			Try("Check the mirror or proxy that it came through.")
-	}
-	return nil
-}
-
-func fileDigest(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }

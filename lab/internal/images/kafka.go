@@ -41,20 +41,3 @@ func (s *Store) fetchBroker(ctx context.Context, release versions.Kafka, work st
 		return verify("kafka-"+release.Version, sum)
 	})
 }
-
-// folderDigest is one checksum for the names and contents of a folder's files.
-func folderDigest(dir string) (string, error) {
-	files, err := os.ReadDir(dir)
-	if err != nil {
-		return "", err
-	}
-	var parts []string
-	for _, file := range files {
-		sum, err := fileDigest(filepath.Join(dir, file.Name()))
-		if err != nil {
-			return "", err
-		}
-		parts = append(parts, file.Name(), sum)
-	}
-	return digest(parts...), nil
-}

@@ -106,6 +106,7 @@ var errUnavailable = errors.New("cannot download")
 
 // mavenFailure boils Maven's output down to what a user can act on.
 func mavenFailure(output string) error {
+	output = hideLogins(output) // withoutLogins would lose errUnavailable
 	if found := regexp.MustCompile(`Could not find artifact (\S+)|Failure to find (\S+)`).FindStringSubmatch(output); found != nil {
 		return problem.Input("%w %s: the Maven repository does not have it", errUnavailable, found[1]+found[2]).
 			Try("Check its group, name and version.")

@@ -15,12 +15,8 @@ import (
 	"software.sslmate.com/src/go-pkcs12"
 
 	"flinklab/lab/internal/engine"
-	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/quote"
 )
-
-const networkCure = "Check the network, and the mirror, proxy and certificate settings that apt, pip and Maven use on this machine. " +
-	"With no network, load a bundle with `lab bundle load`."
 
 // settings is the host's mirrors, proxies and certificates, as the files of /settings in a container.
 type settings map[string]string
@@ -141,22 +137,4 @@ func writeFiles(dir string, files map[string]string) error {
 		}
 	}
 	return nil
-}
-
-// hideLogins masks the user and password in the addresses of mirrors and proxies.
-func hideLogins(text string) string {
-	return regexp.MustCompile(`://[^/\s]+@`).ReplaceAllString(text, "://****@")
-}
-
-func withoutLogins(err error) error {
-	if err == nil {
-		return nil
-	}
-	p := problem.Of(err)
-	if text := p.Error() + p.Log; hideLogins(text) == text {
-		return err
-	}
-	masked := problem.Env("%s", hideLogins(p.Error())).Try("%s", p.Next).WithLog(hideLogins(p.Log))
-	masked.Kind = p.Kind
-	return masked
 }

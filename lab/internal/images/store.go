@@ -138,11 +138,3 @@ func (s *Store) pullOfficial(ctx context.Context, official, name, arch string) e
 		})
 	})
 }
-
-// withNext gives an error a next step, unless it knows a better one.
-func withNext(err error, next string) error {
-	if err == nil || problem.Of(err).Next != "" {
-		return err
-	}
-	return problem.Env("%w", err).Try("%s", next)
-}
