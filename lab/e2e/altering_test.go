@@ -35,6 +35,13 @@ func TestFullStepsThatAlterALab(t *testing.T) {
 	run := runner.Attach(host, lab)
 	defer run.Close(t.Context())
 
+	take := func(steps, failure string) {
+		_, err := run.Do(t.Context(), load(steps).Steps)
+		if (err == nil) != (failure == "") || err != nil && !strings.Contains(err.Error(), failure) {
+			t.Fatalf("%s\ngot %v, want %q", steps, err, failure)
+		}
+		s.Check(run.CancelJobs(t.Context()))
+	}
 	for _, c := range []struct{ steps, failure string }{
 		{`- exec: {service: kafka1, run: 'echo $((6 * 7))', prints: ["42"]}`, ""},
 		{`- exec: {service: kafka1, run: 'echo 41', prints: ["42"]}`, `did not print "42"`},
@@ -71,15 +78,11 @@ func TestFullStepsThatAlterALab(t *testing.T) {
 - sql: SET 'restart-strategy.type' = 'none'; INSERT INTO copies SELECT * FROM numbers
 - fault: {restart: taskmanager1}
 - expect: {topic: other, records: [never], within: 1h}`, "failed on"},
-		// A service that dies by itself is no fault of the scenario's.
-		{`
-- exec: {service: taskmanager1, run: '(sleep 1; kill 1) >/dev/null 2>&1 &'}
-- expect: {topic: other, records: [never], within: 1h}`, "taskmanager1 exited"},
 	} {
-		_, err := run.Do(t.Context(), load(c.steps).Steps)
-		if (err == nil) != (c.failure == "") || err != nil && !strings.Contains(err.Error(), c.failure) {
-			t.Fatalf("%s\ngot %v, want %q", c.steps, err, c.failure)
-		}
-		s.Check(run.CancelJobs(t.Context()))
+		take(c.steps, c.failure)
 	}
+
+	// The death of a service that no step has struck ends a wait.
+	s.Check(lab.Kill(t.Context(), "taskmanager1"))
+	take(`- expect: {topic: other, records: [never], within: 1h}`, "taskmanager1 exited")
 }

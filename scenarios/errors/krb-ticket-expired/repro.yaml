@@ -8,7 +8,7 @@ prepare:
           set -e
           kadmin.local -p lab ktadd -norandkey -k /tmp/flink.keytab flink
           kinit -l 2s -k -t /tmp/flink.keytab -c /data/ticket flink
-          while klist -s -c /data/ticket; do sleep 0.1; done
+          timeout 30 bash -c 'while klist -s -c /data/ticket; do sleep 0.1; done'
 break:
   copy: {data/flink/ticket: data/kdc-LAB.TEST/ticket}
   replace:
