@@ -130,16 +130,14 @@ func (b *Bundle) Load(ctx context.Context, host *stack.Host) error {
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return progress.Phase(ctx, "Load the images", func() error { return b.loadImages(ctx, host) })
+		return progress.Phase(ctx, "Load the images", func() error {
+			return b.read(ctx, imagesMember, func(tar io.Reader) error { return host.Engine.Load(ctx, tar) })
+		})
 	})
 	group.Go(func() error {
 		return progress.Phase(ctx, "Fill the cache", func() error { return b.loadFolders(ctx, host) })
 	})
 	return group.Wait()
-}
-
-func (b *Bundle) loadImages(ctx context.Context, host *stack.Host) error {
-	return b.read(ctx, imagesMember, func(tar io.Reader) error { return host.Engine.Load(ctx, tar) })
 }
 
 func (b *Bundle) loadFolders(ctx context.Context, host *stack.Host) error {

@@ -8,8 +8,8 @@ import (
 	"flinklab/lab/internal/explain"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/repro"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
-	"flinklab/lab/internal/versions"
 	"flinklab/lab/internal/workshop"
 )
 
@@ -89,8 +89,7 @@ func ofScenario(nameOrPath string, options spec.Options) ([]Need, error) {
 	if err != nil {
 		return nil, err
 	}
-	need, err := ofSteps(scenario.Lab, scenario.Steps)
-	return []Need{need}, err
+	return ofSteps(scenario.Lab, scenario.Steps)
 }
 
 func ofError(id string, options spec.Options) ([]Need, error) {
@@ -98,8 +97,7 @@ func ofError(id string, options spec.Options) ([]Need, error) {
 	if err != nil {
 		return nil, err
 	}
-	need, err := ofSteps(recipe.Lab, recipe.Needs())
-	return []Need{need}, err
+	return ofSteps(recipe.Lab, recipe.Needs())
 }
 
 // ofWorkshop gives each of a workshop's labs all of its steps, since a reset may replay any in any.
@@ -114,26 +112,28 @@ func ofWorkshop(nameOrPath string, _ spec.Options) ([]Need, error) {
 	}
 	var needs []Need
 	for _, lab := range w.Labs() {
-		need, err := ofSteps(lab, steps)
+		found, err := ofSteps(lab, steps)
 		if err != nil {
 			return nil, err
 		}
-		needs = append(needs, need)
+		needs = append(needs, found...)
 	}
 	return needs, nil
 }
 
-func ofSteps(lab spec.Lab, steps []spec.Step) (Need, error) {
-	release, err := versions.FindFlink(lab.Flink.Version)
-	connectors := map[string][]string{spec.ConnectorSQL: release.SQLConnector, spec.ConnectorThin: release.ThinConnector}
+func ofSteps(lab spec.Lab, steps []spec.Step) ([]Need, error) {
 	need := Need{Lab: lab}
 	for _, step := range steps {
 		if step.Change != nil {
-			need.Jars = append(append(need.Jars, step.Change.Add...), connectors[step.Change.Connector]...)
+			jars, err := runner.AddedJars(lab, step.Change)
+			if err != nil {
+				return nil, err
+			}
+			need.Jars = append(need.Jars, jars...)
 		}
 		if step.Submit != nil && !step.Submit.Source.IsZero() {
 			need.Jobs = append(need.Jobs, step.Submit.Source)
 		}
 	}
-	return need, err
+	return []Need{need}, nil
 }

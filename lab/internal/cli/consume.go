@@ -118,7 +118,7 @@ func (c *consumer) read(ctx context.Context) error {
 		switch {
 		case errors.Is(err, kafka.ErrNoTopic) && c.waits():
 			if !errors.Is(c.unread, kafka.ErrNoTopic) {
-				progress.Notice(ctx, "Waiting for topic %s, which does not exist yet. %s", c.topic, problem.Of(err).Next)
+				progress.Notice(ctx, "Waiting for topic %s, which does not exist yet.", c.topic)
 			}
 			c.unread = err
 			return err

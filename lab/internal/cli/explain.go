@@ -32,7 +32,7 @@ func (a *app) explainCommand() *cobra.Command {
 				return err
 			}
 			defer log.Close()
-			report, err := explainStream(command.Context(), log)
+			report, err := interruptibly(command.Context(), func() (explain.Report, error) { return explainLog(command.Context(), log) })
 			if err != nil {
 				return err
 			}
@@ -77,23 +77,6 @@ func (a *app) openLog(command *cobra.Command, args []string) (io.ReadCloser, err
 		fmt.Fprintln(a.stderr, "Paste the log, then press Ctrl-D on a new line (on Windows, Ctrl-Z and Enter).")
 	}
 	return io.NopCloser(a.stdin), nil
-}
-
-// explainStream returns when ctx ends, even if a read of standard input never does.
-func explainStream(ctx context.Context, log io.Reader) (explain.Report, error) {
-	var report explain.Report
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		report, err = explainLog(ctx, log)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return report, err
-	case <-ctx.Done():
-		return explain.Report{}, context.Cause(ctx)
-	}
 }
 
 func explainLog(ctx context.Context, log io.Reader) (explain.Report, error) {

@@ -25,7 +25,7 @@ func (a *app) showExplanation(w io.Writer, log string) {
 		fmt.Fprintf(w, "\n%s\n", sqltext.Mask(log))
 	}
 	fmt.Fprintln(w)
-	report, err := explainText(log)
+	report, err := explainLog(context.Background(), strings.NewReader(log))
 	root := explain.Gist(log)
 	switch {
 	case err == nil && len(report.Causes) > 0:
@@ -40,14 +40,6 @@ func (a *app) showExplanation(w io.Writer, log string) {
 	if !a.trace && strings.Count(log, "\n") >= len(root) {
 		fmt.Fprintln(w, "\nAdd --trace to see the whole log.")
 	}
-}
-
-func explainText(log string) (explain.Report, error) {
-	catalogue, err := explain.Shipped()
-	if err != nil {
-		return explain.Report{}, err
-	}
-	return catalogue.Explain(context.Background(), strings.NewReader(log))
 }
 
 // writeReport shows a report that has causes. Line numbers help only with a log that the user has.

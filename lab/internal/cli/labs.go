@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/workshop"
 )
@@ -45,4 +48,26 @@ func (a *app) findAnyLab(command *cobra.Command) (*stack.Lab, error) {
 	lab, err := host.Find(command.Context(), name)
 	a.unaided = err == nil && workshop.Unaided(lab)
 	return lab, err
+}
+
+func allLabs(ctx context.Context) ([]*stack.Lab, error) {
+	host, err := stack.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return host.List(ctx)
+}
+
+// withKafka runs work with the Kafka client of the lab that a command means.
+func (a *app) withKafka(command *cobra.Command, work func(*kafka.Client) error) error {
+	lab, err := a.findLab(command)
+	if err != nil {
+		return err
+	}
+	client, err := lab.Kafka()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	return work(client)
 }

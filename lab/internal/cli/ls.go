@@ -28,21 +28,13 @@ func (a *app) lsCommand() *cobra.Command {
 				if s.Running() == 0 {
 					s.FlinkUI = "-"
 				}
-				rows = append(rows, []string{s.Name, s.Flink, s.Kafka, s.Protocol + " " + s.Mechanism, s.FlinkUI, condition(s)})
+				rows = append(rows, []string{s.Name, s.Flink, s.Kafka, securityLabel(s.Protocol, s.Mechanism), s.FlinkUI, condition(s)})
 			}
 			return a.table(rows)
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
-}
-
-func allLabs(ctx context.Context) ([]*stack.Lab, error) {
-	host, err := stack.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return host.List(ctx)
 }
 
 func allStatuses(ctx context.Context) ([]stack.Status, error) {

@@ -35,3 +35,14 @@ func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
+
+func writeIndented(w io.Writer, text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintf(w, "    %s\n", strings.TrimRight(line, "\r\n"))
+	}
+}
+
+// securityLabel is the like of "SASL_SSL GSSAPI", or a protocol alone.
+func securityLabel(protocol, mechanism string) string {
+	return strings.TrimSpace(protocol + " " + mechanism)
+}

@@ -52,20 +52,6 @@ func addLayoutFlags(command *cobra.Command, layout *records.Layout) {
 	command.MarkFlagsMutuallyExclusive("envelope", "key-separator")
 }
 
-// withKafka runs work with the Kafka client of the lab that a command means.
-func (a *app) withKafka(command *cobra.Command, work func(*kafka.Client) error) error {
-	lab, err := a.findLab(command)
-	if err != nil {
-		return err
-	}
-	client, err := lab.Kafka()
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	return work(client)
-}
-
 // recordSource returns the records of the file, if one is named, or else of the standard input.
 func (a *app) recordSource(ctx context.Context, file []string, layout records.Layout) (records.Source, error) {
 	if len(file) == 0 || file[0] == "-" {

@@ -64,20 +64,3 @@ func (a *app) printFix(fix repro.Fix) {
 		writeLabelled(a.stdout, "Applied", action)
 	}
 }
-
-func (a *app) printVerdicts(verdicts []versionVerdict) error {
-	rows := [][]string{{"FLINK", "KAFKA", "ERROR", ""}}
-	var notices []string
-	for _, v := range verdicts {
-		detail, _, _ := strings.Cut(v.Detail, "\n")
-		rows = append(rows, []string{v.Flink, v.Kafka, v.Verdict, detail})
-		if len(v.Shortened) > 0 {
-			notices = v.Shortened
-		}
-	}
-	err := a.table(rows)
-	for _, notice := range notices {
-		fmt.Fprintln(a.stdout, notice)
-	}
-	return err
-}

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/quote"
 )
 
 // rowPrinter prints a query's rows as they come, so its columns are separated by tabs rather than aligned.
@@ -37,26 +37,17 @@ func (p *rowPrinter) print(row flink.Row) (more bool) {
 
 // text marks the rows that are not plain inserts with their kind of change.
 func (p *rowPrinter) text(row flink.Row) string {
-	var cells []string
+	line := strings.Join(row.Cells(), "\t")
 	if row.Kind != "+I" {
-		cells = append(cells, row.Kind)
+		line = row.Kind + "\t" + line
 	}
-	for _, field := range row.Fields {
-		cell := string(field)
-		if cell == "null" {
-			cell = "NULL"
-		}
-		_ = json.Unmarshal(field, &cell) // unquotes a string, and leaves all else as it is
-		cells = append(cells, cell)
-	}
-	return p.mask(strings.Join(cells, "\t"))
+	return p.mask(line)
 }
 
 func (p *rowPrinter) json(row flink.Row) string {
 	members := make([]string, len(row.Fields))
 	for i, field := range row.Fields {
-		name, _ := json.Marshal(p.columns[i]) // a string always can be
-		members[i] = fmt.Sprintf("%s:%s", name, field)
+		members[i] = quote.JSON(p.columns[i]) + ":" + string(field)
 	}
 	return p.mask(fmt.Sprintf(`{"op":%q,"row":{%s}}`, row.Kind, strings.Join(members, ",")))
 }

@@ -47,7 +47,7 @@ func (a *app) sqlCommand() *cobra.Command {
 			if len(flags.files)+len(flags.texts) == 0 && !isTerminal(a.stdin) {
 				flags.files = []string{"-"}
 			}
-			statements, err := a.readStatements(flags)
+			statements, err := interruptibly(command.Context(), func() ([]statement, error) { return a.readStatements(flags) })
 			if err != nil {
 				return err
 			}
@@ -105,7 +105,7 @@ func (a *app) runStatements(ctx context.Context, lab *stack.Lab, statements []st
 		return err
 	}
 	for _, s := range statements {
-		if err = a.runStatement(ctx, session, s.Text, &rowPrinter{app: a, mask: maskFor(lab, s.Text), flags: flags}); err != nil {
+		if err = runStatement(ctx, session, s.Text, &rowPrinter{app: a, mask: maskFor(lab, s.Text), flags: flags}); err != nil {
 			err = fmt.Errorf("%s:%d: %w", s.source, s.Line, err)
 			break
 		}
@@ -113,19 +113,10 @@ func (a *app) runStatements(ctx context.Context, lab *stack.Lab, statements []st
 	return cmp.Or(err, session.Close(ctx))
 }
 
-func (a *app) runStatement(ctx context.Context, session *stack.SQL, text string, rows *rowPrinter) error {
-	limited, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	timeUp := errors.New("time is up")
-	output := flink.Output{Row: rows.print, Columns: func(names []string) {
-		// Only a query has columns, so the time limit never cancels an INSERT.
-		if rows.begin(names); rows.flags.timeout > 0 {
-			time.AfterFunc(rows.flags.timeout, func() { cancel(timeUp) })
-		}
-	}}
-	result, err := session.Execute(limited, text, output)
+func runStatement(ctx context.Context, session *stack.SQL, text string, rows *rowPrinter) error {
+	result, err := session.Execute(ctx, text, flink.Output{Columns: rows.begin, Row: rows.print, Limit: rows.flags.timeout})
 	switch {
-	case err != nil && !errors.Is(context.Cause(limited), timeUp):
+	case err != nil && !errors.Is(err, flink.ErrTimeUp):
 		return err
 	case rows.err == nil && rows.columns != nil && result.JobID != "" && rows.printed < rows.flags.count:
 		return problem.Failure("got %d of %d rows", rows.printed, rows.flags.count).

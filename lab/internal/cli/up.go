@@ -2,10 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -48,7 +46,11 @@ func (a *app) upCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			lab, err := bringUp(command.Context(), name, settings, flags.options)
+			host, err := stack.Open(command.Context())
+			if err != nil {
+				return err
+			}
+			lab, err := host.Up(command.Context(), name, settings, flags.options)
 			if err != nil {
 				return err
 			}
@@ -67,14 +69,6 @@ func (a *app) upCommand() *cobra.Command {
 	flags.addTo(command)
 	command.Flags().BoolVar(&timings, "timings", false, "show how long each phase took, and the critical path")
 	return command
-}
-
-func bringUp(ctx context.Context, name string, settings spec.Lab, options stack.UpOptions) (*stack.Lab, error) {
-	host, err := stack.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return host.Up(ctx, name, settings, options)
 }
 
 // labToStart prefers a named preset or file, then a named lab, then ./lab.yaml, then the only lab.
@@ -112,7 +106,7 @@ func addresses(lab *stack.Lab) [][]string {
 	security := lab.Spec.Security
 	return [][]string{
 		{"Flink " + lab.Spec.Flink.Version, lab.FlinkURL()},
-		{"Kafka " + lab.Spec.Kafka.Version, fmt.Sprintf("%s (%s)", lab.Bootstrap(), strings.TrimSpace(security.Protocol+" "+security.Mechanism))},
+		{"Kafka " + lab.Spec.Kafka.Version, fmt.Sprintf("%s (%s)", lab.Bootstrap(), securityLabel(security.Protocol, security.Mechanism))},
 		{"Folder", lab.Dir},
 	}
 }

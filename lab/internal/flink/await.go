@@ -101,9 +101,9 @@ func (c *Cluster) awaitRunning(ctx context.Context, id string, meanwhile func(co
 	})
 }
 
-// AwaitFinished returns once a job has finished. A job that fails, or restarts
+// awaitFinished returns once a job has finished. A job that fails, or restarts
 // again and again, ends the wait with its root cause.
-func (c *Cluster) AwaitFinished(ctx context.Context, id string) error {
+func (c *Cluster) awaitFinished(ctx context.Context, id string) error {
 	t := c.track(id, restartLoop-1)
 	return wait.For(ctx, "the job to finish", noLimit, func(ctx context.Context) error {
 		job, err := t.poll(ctx)

@@ -2,7 +2,6 @@ package flink
 
 import (
 	"context"
-	"encoding/json"
 	"html"
 	"maps"
 	"regexp"
@@ -55,7 +54,7 @@ func (s *Session) tableOptions(ctx context.Context, path []string) map[string]st
 	}
 	var ddl string
 	_, _ = s.Execute(ctx, "SHOW CREATE TABLE "+strings.Join(quoted, "."), Output{Row: func(row Row) bool {
-		_ = json.Unmarshal(row.Fields[0], &ddl)
+		ddl = row.Cells()[0]
 		return false
 	}})
 	options := map[string]string{}

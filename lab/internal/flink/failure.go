@@ -10,7 +10,6 @@ import (
 // Failure is an exception that failed a job or made it restart. Errors about
 // jobs wrap one: use errors.As to learn where it was thrown.
 type Failure struct {
-	JobID   string
 	JobName string
 	Trace   string
 	// Host is the name of the taskmanager's host, or "" for the jobmanager.
@@ -48,13 +47,21 @@ func (c *Cluster) Failures(ctx context.Context, job Job) ([]*Failure, error) {
 	for _, entry := range page.ExceptionHistory.Entries {
 		host, _, _ := strings.Cut(cmp.Or(entry.TaskManagerID, entry.Location), ":")
 		failures = append(failures, &Failure{
-			JobID: job.ID, JobName: job.label(), Trace: entry.Stacktrace, Host: host, Time: entry.Timestamp,
+			JobName: job.label(), Trace: entry.Stacktrace, Host: host, Time: entry.Timestamp,
 		})
 	}
 	if len(failures) > 0 && failures[0].Host == "" && job.State == Failed {
 		failures[0].Host = c.hostOfFailedTask(ctx, job.ID)
 	}
 	return failures, nil
+}
+
+// LastFailure returns a job's newest exception, or nil if none is known.
+func (c *Cluster) LastFailure(ctx context.Context, job Job) *Failure {
+	if failures, _ := c.Failures(ctx, job); len(failures) > 0 {
+		return failures[0]
+	}
+	return nil
 }
 
 // hostOfFailedTask finds where a job's last exception was thrown, which Flink

@@ -60,7 +60,7 @@ func (f *fake) open(t *testing.T) *Session {
 		_, _ = fmt.Fprint(w, answer)
 	}))
 	t.Cleanup(server.Close)
-	session, err := NewGateway(server.URL, NewCluster(server.URL)).Open(t.Context(), nil)
+	session, err := NewGateway(server.URL, NewCluster(server.URL)).Open(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -38,13 +38,10 @@ type Session struct {
 	stopHeartbeat context.CancelFunc
 }
 
-// Open starts a session with the given Flink options, and keeps it alive until Close.
-func (g *Gateway) Open(ctx context.Context, properties map[string]string) (*Session, error) {
-	request := struct {
-		Properties map[string]string `json:"properties,omitempty"`
-	}{properties}
+// Open starts a session, and keeps it alive until Close.
+func (g *Gateway) Open(ctx context.Context) (*Session, error) {
 	var reply struct{ SessionHandle string }
-	if err := g.api.call(ctx, http.MethodPost, "/v2/sessions", request, &reply); err != nil {
+	if err := g.api.call(ctx, http.MethodPost, "/v2/sessions", struct{}{}, &reply); err != nil {
 		return nil, err
 	}
 	alive, stop := context.WithCancel(context.WithoutCancel(ctx))

@@ -1,6 +1,7 @@
 package flink
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -77,6 +78,8 @@ func (op *operation) deliver(ctx context.Context, p *page, out Output) (err erro
 	if out.Columns != nil {
 		out.Columns(columnNames(columns))
 	}
+	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(out.Limit, noLimit), ErrTimeUp)
+	defer cancel()
 	job := op.session.cluster.track(op.jobID, restartLoop-1)
 	for {
 		for _, data := range p.Results.Data {
@@ -126,8 +129,8 @@ func (op *operation) outcome(ctx context.Context, job *tracker, gateway error) e
 		return problem.Failure("the query's job was cancelled")
 	}
 	if found && state.State == Failed {
-		if failures, _ := job.cluster.Failures(ctx, state); len(failures) > 0 {
-			return failures[0].Problem()
+		if failure := job.cluster.LastFailure(ctx, state); failure != nil {
+			return failure.Problem()
 		}
 	}
 	return gateway

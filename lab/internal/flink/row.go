@@ -5,6 +5,25 @@ import (
 	"math/big"
 )
 
+// Row is one change to a result.
+type Row struct {
+	// Kind is +I (insert), -U and +U (before and after an update) or -D (delete).
+	Kind   string
+	Fields []json.RawMessage
+}
+
+// Cells returns the fields as text: a string without its quotes, NULL, or else JSON.
+func (r Row) Cells() []string {
+	cells := make([]string, len(r.Fields))
+	for i, field := range r.Fields {
+		if cells[i] = string(field); cells[i] == "null" {
+			cells[i] = "NULL"
+		}
+		_ = json.Unmarshal(field, &cells[i]) // unquotes a string, and leaves all else as it is
+	}
+	return cells
+}
+
 type column struct {
 	Name        string
 	LogicalType struct {

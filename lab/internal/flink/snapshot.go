@@ -42,7 +42,7 @@ func (c *Cluster) Stop(ctx context.Context, id, dir string) (location string, er
 	if err != nil {
 		return "", err
 	}
-	return location, c.AwaitFinished(ctx, id)
+	return location, c.awaitFinished(ctx, id)
 }
 
 type serializedException struct {

@@ -2,19 +2,12 @@ package flink
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
+	"time"
 
 	"flinklab/lab/internal/wait"
 )
-
-// Row is one change to a result.
-type Row struct {
-	// Kind is +I (insert), -U and +U (before and after an update) or -D (delete).
-	Kind   string
-	Fields []json.RawMessage
-}
 
 // Output receives what a SELECT, SHOW, DESCRIBE or EXPLAIN returns. Other
 // statements return nothing. Any field may be nil.
@@ -25,7 +18,12 @@ type Output struct {
 	Row func(Row) bool
 	// Job is called as soon as the statement has submitted a job.
 	Job func(id string)
+	// Limit, unless 0, is how long rows are read before the query ends with ErrTimeUp. Planning does not count.
+	Limit time.Duration
 }
+
+// ErrTimeUp says that a query was still running at its Output's Limit.
+var ErrTimeUp = errors.New("the query is still running")
 
 // Result is what a statement left behind.
 type Result struct {
@@ -93,7 +91,7 @@ func (s *Session) awaitInsert(ctx context.Context, op *operation) (streaming boo
 	if err != nil || !bounded {
 		return err == nil, err
 	}
-	return false, s.cluster.AwaitFinished(ctx, op.jobID)
+	return false, s.cluster.awaitFinished(ctx, op.jobID)
 }
 
 // awaitPlan outlasts a copy of the job, from before it had a plan, in the jobmanager's cache.

@@ -2,11 +2,13 @@ package flink
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"flinklab/lab/internal/problem"
 )
@@ -75,6 +77,26 @@ func TestLeavingAQueryCancelsItsJob(t *testing.T) {
 	_, err := f.open(t).Execute(t.Context(), "SELECT", Output{Row: func(Row) bool { return false }})
 	if err != nil || !f.cancelled {
 		t.Errorf("got %v; cancelled: %t", err, f.cancelled)
+	}
+}
+
+func TestALimitEndsAnyQueryButNoInsert(t *testing.T) {
+	out := Output{Limit: time.Millisecond}
+	f := &fake{states: []string{working}, pages: []string{queryPage("")}}
+	if _, err := f.open(t).Execute(t.Context(), "(SELECT 1)", out); !errors.Is(err, ErrTimeUp) || !f.cancelled {
+		t.Errorf("a query gives %v; cancelled: %t", err, f.cancelled)
+	}
+	f = &fake{states: []string{deploying, deploying, working}, pages: []string{inserted}}
+	if result, err := f.open(t).Execute(t.Context(), "INSERT", out); err != nil || !result.Streaming {
+		t.Errorf("an INSERT gives %+v, %v", result, err)
+	}
+}
+
+func TestCells(t *testing.T) {
+	var row Row
+	err := json.Unmarshal([]byte(`{"fields": ["a\"b", null, "null", 1.50, {"k":[1]}]}`), &row)
+	if want := []string{`a"b`, "NULL", "null", "1.50", `{"k":[1]}`}; err != nil || !slices.Equal(row.Cells(), want) {
+		t.Errorf("got %q, %v", row.Cells(), err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
 )
 
 const (
@@ -76,12 +77,11 @@ type pipelines struct {
 
 // pipelines works out the SQL for a lab whose ${kafka} stands for options.
 func (r *Recipe) pipelines(options string) (p pipelines, err error) {
-	var indented []string
-	for line := range strings.Lines(options) {
-		indented = append(indented, strings.TrimSpace(line))
-	}
-	working, err := r.Prepare.rewrite(strings.ReplaceAll(r.pipeline, "${kafka}", strings.Join(indented, "\n  ")))
+	working, err := sqltext.Expand(r.pipeline, map[string]string{"kafka": strings.TrimSpace(options)})
 	if err != nil {
+		return p, err
+	}
+	if working, err = r.Prepare.rewrite(working); err != nil {
 		return p, fmt.Errorf("prepare: %w", err)
 	}
 	if p.broken, err = r.Break.rewrite(working); err != nil {

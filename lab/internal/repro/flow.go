@@ -1,10 +1,9 @@
 package repro
 
 import (
+	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -20,7 +19,8 @@ import (
 // Flows cancels the lab's jobs, runs the PipelineFile in its folder, and succeeds
 // once every expected record has newly arrived on OutputTopic. The job runs on.
 func (t *Trial) Flows(ctx context.Context, within time.Duration) error {
-	if err := t.cancelJobs(ctx); err != nil {
+	// A running job's Kafka login can stand in for a broken one.
+	if err := t.Lab.Flink().CancelAll(ctx); err != nil {
 		return err
 	}
 	client, err := t.kafka()
@@ -68,8 +68,8 @@ func (t *Trial) awaitOutput(ctx context.Context, output *kafka.Reader, job strin
 func (t *Trial) jobFailure(ctx context.Context, id string) error {
 	cluster := t.Lab.Flink()
 	if job, found, _ := cluster.Job(ctx, id); found && !job.Working() {
-		if failures, _ := cluster.Failures(ctx, job); len(failures) > 0 {
-			return t.Lab.MaskError(failures[0].Problem())
+		if failure := cluster.LastFailure(ctx, job); failure != nil {
+			return t.Lab.MaskError(failure.Problem())
 		}
 	}
 	return nil
@@ -98,27 +98,10 @@ func (t *Trial) runPipeline(ctx context.Context) (job string, err error) {
 	return job, nil
 }
 
-func (t *Trial) readPipeline() (statements []sqltext.Statement, err error) {
-	err = t.inFolder(func(root *os.Root) error {
-		file, err := root.Open(PipelineFile)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		statements, err = stack.ReadScript(PipelineFile, file)
-		return err
-	})
-	return statements, err
-}
-
-// cancelJobs matters beyond tidiness: a running job's Kafka login can stand in for a broken one.
-func (t *Trial) cancelJobs(ctx context.Context) error {
-	cluster := t.Lab.Flink()
-	jobs, err := cluster.Jobs(ctx)
-	for _, job := range jobs {
-		if !job.Ended() {
-			err = errors.Join(err, cluster.Cancel(ctx, job.ID))
-		}
+func (t *Trial) readPipeline() ([]sqltext.Statement, error) {
+	sql, err := t.folder().Read(PipelineFile)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return stack.ReadScript(PipelineFile, bytes.NewReader(sql))
 }

@@ -24,7 +24,7 @@ func (t *Trial) Mend(ctx context.Context) (fix Fix, err error) {
 	if err != nil {
 		return fix, err
 	}
-	if err := t.cancelJobs(ctx); err != nil {
+	if err := t.Lab.Flink().CancelAll(ctx); err != nil {
 		return fix, err
 	}
 	if diff := hunks(sql.broken, sql.fixed, sqlContext); diff != "" {
@@ -52,7 +52,7 @@ func showChangedSecrets(diff string) string {
 }
 
 func (t *Trial) mendServices(ctx context.Context, root *os.Root, fix *Fix) error {
-	before, err := takeSnapshot(root, t.folders())
+	before, err := takeSnapshot(root, t.services())
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (t *Trial) mendServices(ctx context.Context, root *os.Root, fix *Fix) error
 	if err := t.apply(ctx, t.recipe.Fix.Copy, t.recipe.Fix.Steps); err != nil {
 		return err
 	}
-	after, err := takeSnapshot(root, t.folders())
+	after, err := takeSnapshot(root, t.services())
 	if err == nil {
 		fix.Differences = append(fix.Differences, differences(before, after)...)
 	}

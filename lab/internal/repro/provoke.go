@@ -112,7 +112,7 @@ func (t *Trial) inOtherWords(ctx context.Context) []Sighting {
 	return nil
 }
 
-// Logs writes what the lab has logged since the trial began, masked, with each line's service.
-func (t *Trial) Logs(ctx context.Context, w io.Writer) error {
+// writeLogs writes what the lab has logged since the trial began, masked, with each line's service.
+func (t *Trial) writeLogs(ctx context.Context, w io.Writer) error {
 	return t.Lab.Logs(ctx, t.loggers(), engine.LogOptions{Since: t.since}, w)
 }

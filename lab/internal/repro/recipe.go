@@ -133,9 +133,8 @@ func lines(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 }
 
-// Notices returns what the user must be told about shortened timeouts.
-func (r *Recipe) Notices() []string {
-	var notices []string
+// notices returns what the user must be told about shortened timeouts.
+func (r *Recipe) notices() (notices []string) {
 	if r.QuickClient {
 		notices = append(notices, quickClientNotice)
 	}

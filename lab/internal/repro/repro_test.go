@@ -27,17 +27,8 @@ func TestEveryEntryHasARecipe(t *testing.T) {
 		recipe, err := Load(entry.ID, spec.Overrides{})
 		if err != nil {
 			t.Errorf("%s: %v", entry.ID, err)
-		} else if len(recipe.output) == 0 || !recipe.Fits(recipe.Lab) {
-			t.Errorf("%s expects no records, or does not fit its own lab", entry.ID)
-		}
-	}
-}
-
-func TestFits(t *testing.T) {
-	recipe := must(Load("topic-missing", spec.Overrides{}))
-	for preset, want := range map[string]bool{"plaintext": true, "kerberos": false} {
-		if lab := must(spec.Resolve(spec.Lab{Preset: preset}, spec.Overrides{})); recipe.Fits(lab) != want {
-			t.Errorf("%s: want %v", preset, want)
+		} else if len(recipe.output) == 0 {
+			t.Errorf("%s expects no records", entry.ID)
 		}
 	}
 }

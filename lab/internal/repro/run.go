@@ -42,7 +42,7 @@ type Outcome struct {
 // Run breaks a new lab, sees the error, mends it, sees records flow, and removes the lab.
 func Run(ctx context.Context, host *stack.Host, recipe *Recipe, options Options) (outcome Outcome, err error) {
 	outcome = Outcome{
-		ID: recipe.Entry.ID, Title: recipe.Entry.Title, Change: recipe.Change, Shortened: recipe.Notices(),
+		ID: recipe.Entry.ID, Title: recipe.Entry.Title, Change: recipe.Change, Shortened: recipe.notices(),
 		Flink: recipe.Lab.Flink.Version, Kafka: recipe.Lab.Kafka.Version, Seen: []Sighting{},
 	}
 	name := runner.TemporaryName(outcome.ID)
@@ -80,7 +80,7 @@ func (t *Trial) showError(ctx context.Context, logs io.Writer, outcome *Outcome)
 		return err
 	})
 	if logs != nil && ctx.Err() == nil {
-		err = errors.Join(err, t.Logs(ctx, logs))
+		err = errors.Join(err, t.writeLogs(ctx, logs))
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package repro
 
 import (
 	"context"
-	"errors"
 
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/records"
@@ -44,20 +43,4 @@ func (t *Trial) produceInput(ctx context.Context) error {
 		}
 	})
 	return err
-}
-
-// clear gives a lab that has been in use the recipe's topics, with no input and no job.
-func (t *Trial) clear(ctx context.Context) error {
-	client, err := t.kafka()
-	if err != nil {
-		return err
-	}
-	var topics []kafka.Topic
-	for _, topic := range t.recipe.Lab.Kafka.Topics {
-		topics = append(topics, kafka.Topic{Name: topic.Name, Partitions: topic.Partitions, Config: topic.Config})
-	}
-	if err := errors.Join(t.cancelJobs(ctx), client.DeleteTopics(ctx, InputTopic)); err != nil {
-		return err
-	}
-	return client.EnsureTopics(ctx, topics...)
 }

@@ -3,16 +3,15 @@ package repro
 import (
 	"context"
 	"os"
-	"reflect"
 	"slices"
 	"time"
 
 	"flinklab/lab/internal/kafka"
-	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/workdir"
 )
 
 // Trial is a recipe at work on a lab. Nothing that it reports as progress gives the fault away.
@@ -49,26 +48,6 @@ func Start(ctx context.Context, host *stack.Host, name string, recipe *Recipe, o
 		return t, err
 	}
 	return t, t.setUp(ctx, prepare, breakage)
-}
-
-// Break does to a running lab what Start does to a new one. It cancels the
-// lab's jobs and empties InputTopic. The lab must be one that the recipe Fits.
-func Break(ctx context.Context, host *stack.Host, lab *stack.Lab, recipe *Recipe) (*Trial, error) {
-	if !recipe.Fits(lab.Spec) {
-		return nil, problem.Input("this error needs a lab with other settings than those of %s", lab.Name)
-	}
-	t := Attach(host, lab, recipe)
-	if err := t.clear(ctx); err != nil {
-		return nil, err
-	}
-	return t, t.setUp(ctx, recipe.Prepare.Steps, recipe.Break.Steps)
-}
-
-// Fits reports whether a lab has the recipe's settings, its topics and password aside.
-func (r *Recipe) Fits(lab spec.Lab) bool {
-	own := r.Lab
-	own.Kafka.Topics, own.Security.Password = lab.Kafka.Topics, lab.Security.Password
-	return reflect.DeepEqual(own, lab)
 }
 
 func (t *Trial) setUp(ctx context.Context, prepare, breakage []spec.Step) error {
@@ -109,23 +88,16 @@ func (t *Trial) buildFunctions(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	content, err := os.ReadFile(jar)
-	if err != nil {
-		return err
-	}
-	return t.inFolder(func(root *os.Root) error { return root.WriteFile(functionsJar, content, 0o600) })
+	return t.folder().Put(workdir.File{Name: functionsJar, Source: jar})
 }
 
 // apply copies files within the lab's folder, and then takes steps.
 func (t *Trial) apply(ctx context.Context, copies map[string]string, steps []spec.Step) error {
 	for to, from := range copies {
-		err := t.inFolder(func(root *os.Root) error {
-			content, err := root.ReadFile(from)
-			if err != nil {
-				return err
-			}
-			return root.WriteFile(to, content, 0o600)
-		})
+		content, err := t.folder().Read(from)
+		if err == nil {
+			err = t.folder().Put(workdir.File{Name: to, Content: content})
+		}
 		if err != nil {
 			return err
 		}
@@ -157,7 +129,7 @@ func (t *Trial) undoable(steps []spec.Step, work func() error) error {
 	if len(steps) == 0 {
 		return work()
 	}
-	return t.inFolder(func(root *os.Root) error { return remember(root, t.folders(), work) })
+	return t.inFolder(func(root *os.Root) error { return remember(root, t.services(), work) })
 }
 
 // inFolder confines work to the lab's folder, where a container could have left a link to elsewhere.
@@ -170,7 +142,10 @@ func (t *Trial) inFolder(work func(*os.Root) error) error {
 	return work(root)
 }
 
-func (t *Trial) folders() []string {
+func (t *Trial) folder() workdir.Dir { return workdir.Dir(t.Lab.Dir) }
+
+// services returns those whose folders a recipe may change.
+func (t *Trial) services() []string {
 	return slices.Concat(t.Lab.Spec.FlinkServices(), t.Lab.Spec.Brokers(), []string{spec.KDC})
 }
 
@@ -183,5 +158,5 @@ func (t *Trial) pipelines() (pipelines, error) {
 }
 
 func (t *Trial) writePipeline(sql string) error {
-	return t.inFolder(func(root *os.Root) error { return root.WriteFile(PipelineFile, []byte(sql), 0o600) })
+	return t.folder().Put(workdir.File{Name: PipelineFile, Content: []byte(sql)})
 }

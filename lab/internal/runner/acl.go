@@ -7,10 +7,6 @@ import (
 )
 
 func (r *Attached) acl(ctx context.Context, step *spec.ACLChange) error {
-	if err := r.beforeFault(ctx); err != nil {
-		return err
-	}
-	defer r.excuseJobs()
 	if err := r.lab.Revoke(ctx, step.Revoke...); err != nil {
 		return err
 	}

@@ -3,7 +3,7 @@ package runner
 import (
 	"context"
 
-	"golang.org/x/sync/errgroup"
+	"flinklab/lab/internal/flink"
 )
 
 func (r *Attached) cancel(ctx context.Context) error {
@@ -15,11 +15,7 @@ func (r *Attached) cancel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var ids []string
-	for _, state := range live {
-		ids = append(ids, state.ID)
-	}
-	return r.cancelAll(ctx, ids)
+	return r.cancelIDs(ctx, flink.IDs(live)...)
 }
 
 // CancelJobs cancels the jobs that the steps have started, even if ctx has ended.
@@ -32,15 +28,12 @@ func (r *Attached) cancelFrom(ctx context.Context, first int) error {
 		ids = append(ids, j.id)
 	}
 	r.jobs = r.jobs[:first]
-	return r.cancelAll(ctx, ids)
+	return r.cancelIDs(ctx, ids...)
 }
 
-func (r *Attached) cancelAll(ctx context.Context, ids []string) error {
+// cancelIDs goes on even if ctx has ended.
+func (r *Attached) cancelIDs(ctx context.Context, ids ...string) error {
 	ctx, cancel := tidying(ctx)
 	defer cancel()
-	var group errgroup.Group
-	for _, id := range ids {
-		group.Go(func() error { return r.cluster.Cancel(ctx, id) })
-	}
-	return group.Wait()
+	return r.cluster.Cancel(ctx, ids...)
 }

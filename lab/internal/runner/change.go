@@ -18,10 +18,6 @@ import (
 )
 
 func (r *Attached) change(ctx context.Context, step *spec.Change) error {
-	if err := r.beforeFault(ctx); err != nil {
-		return err
-	}
-	defer r.excuseJobs()
 	if err := Edit(ctx, r.host, r.lab, step); err != nil {
 		return err
 	}
@@ -30,12 +26,11 @@ func (r *Attached) change(ctx context.Context, step *spec.Change) error {
 
 // Edit makes a change in the services' folders, and restarts nothing.
 func Edit(ctx context.Context, host *stack.Host, lab *stack.Lab, change *spec.Change) error {
-	release, err := versions.FindFlink(lab.Spec.Flink.Version)
+	added, err := AddedJars(lab.Spec, change)
 	if err != nil {
 		return err
 	}
-	connectors := map[string][]string{spec.ConnectorSQL: release.SQLConnector, spec.ConnectorThin: release.ThinConnector}
-	jars, err := host.Jars(ctx, slices.Concat(connectors[change.Connector], change.Add))
+	jars, err := host.Jars(ctx, added)
 	if err != nil {
 		return err
 	}
@@ -45,6 +40,13 @@ func Edit(ctx context.Context, host *stack.Host, lab *stack.Lab, change *spec.Ch
 		}
 	}
 	return nil
+}
+
+// AddedJars returns the paths and Maven coordinates of the jars that a change adds to a lab.
+func AddedJars(lab spec.Lab, change *spec.Change) ([]string, error) {
+	release, err := versions.FindFlink(lab.Flink.Version)
+	connectors := map[string][]string{spec.ConnectorSQL: release.SQLConnector, spec.ConnectorThin: release.ThinConnector}
+	return slices.Concat(connectors[change.Connector], change.Add), err
 }
 
 // editService goes through workdir, which follows no link out of the lab's folder.

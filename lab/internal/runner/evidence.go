@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -29,9 +30,7 @@ func (r *Result) saveEvidence(ctx context.Context, lab *stack.Lab, parent string
 	}
 	r.Evidence = dir
 	files, err := r.evidence()
-	for name, text := range Snapshot(ctx, lab, evidenceLines) {
-		files[name] = text
-	}
+	maps.Copy(files, Snapshot(ctx, lab, evidenceLines))
 	for name, text := range files {
 		file := filepath.Join(dir, filepath.FromSlash(name))
 		if err == nil && text != "" {

@@ -10,10 +10,6 @@ import (
 )
 
 func (r *Attached) fault(ctx context.Context, step *spec.Fault) error {
-	if err := r.beforeFault(ctx); err != nil {
-		return err
-	}
-	defer r.excuseJobs()
 	switch _, target := faultAction(step); {
 	case step.Kill != "":
 		r.forget(ctx, target)
@@ -47,9 +43,6 @@ func faultAction(f *spec.Fault) (action, target string) {
 	}
 	return "rotateKey", f.RotateKey
 }
-
-// beforeFault keeps a fault from excusing a failure that came before it.
-func (r *Attached) beforeFault(ctx context.Context) error { return r.checkJobs(ctx, r.jobs) }
 
 type action func(ctx context.Context, service string) error
 
@@ -104,3 +97,6 @@ func (r *Attached) forget(ctx context.Context, service string) {
 		r.closeSession(ctx)
 	}
 }
+
+// outOfReach reports whether a fault keeps lab itself from a service.
+func (r *Attached) outOfReach(service string) bool { return r.broken[service] || r.broken[spec.Ports] }

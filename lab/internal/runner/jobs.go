@@ -2,25 +2,16 @@ package runner
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"flinklab/lab/internal/flink"
-	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
 )
 
-const (
-	jobInterval = 200 * time.Millisecond
-	// serviceInterval is longer, because listing containers is dear for the engine.
-	serviceInterval = time.Second
-	// recoveryAttempts is how often a job may throw, once every fault has been
-	// mended, before it counts as unable to recover.
-	recoveryAttempts = 5
-)
+// recoveryAttempts is how often a job may throw, once every fault has been
+// mended, before it counts as unable to recover.
+const recoveryAttempts = 5
 
 // job is one that a step has started.
 type job struct {
@@ -34,71 +25,18 @@ type job struct {
 	expected bool
 }
 
-func (r *Attached) adopt(ids ...string) {
-	for _, id := range ids {
-		r.jobs = append(r.jobs, &job{id: id, excused: len(r.broken) > 0})
-	}
+func (r *Attached) adopt(id string) {
+	r.jobs = append(r.jobs, &job{id: id, excused: len(r.broken) > 0})
 }
 
-// excuseJobs lets the jobs restart, as they may after a fault.
-func (r *Attached) excuseJobs() {
-	for _, j := range r.jobs {
-		j.excused, j.mended = true, time.Now()
-	}
-}
-
-// watching calls work off, with the reason, as soon as a job fails or a service dies.
-func (r *Attached) watching(ctx context.Context, work func(context.Context) error) error {
-	watched, stop := context.WithCancelCause(ctx)
-	jobs := slices.Clone(r.jobs) // work may add some
-	var watchers errgroup.Group
-	watchers.Go(func() error {
-		return every(watched, jobInterval, stop, func() error { return r.checkJobs(watched, jobs) })
-	})
-	watchers.Go(func() error {
-		return every(watched, serviceInterval, stop, func() error { return r.checkServices(watched) })
-	})
-	err := work(watched)
-	stop(nil)
-	found := watchers.Wait()
-	switch {
-	case found != nil:
-		return found
-	case err != nil && ctx.Err() == nil:
-		// A service that has just died explains more than the refused connection does.
-		if dead := r.checkServices(ctx); dead != nil {
-			return dead
-		}
-	}
-	return err
-}
-
-// every calls check until ctx ends, or ends ctx with check's error.
-func every(ctx context.Context, interval time.Duration, stop context.CancelCauseFunc, check func() error) error {
-	for ticks := time.Tick(interval); ; {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticks:
-			if err := check(); err != nil && ctx.Err() == nil {
-				stop(err)
-				return err
-			}
-		}
-	}
-}
-
-func (r *Attached) checkHealth(ctx context.Context) error {
-	if err := r.checkServices(ctx); err != nil {
+// disturbing does work after which the jobs may restart. It excuses no failure that came before.
+func (r *Attached) disturbing(ctx context.Context, work func() error) error {
+	if err := r.checkJobs(ctx, r.jobs); err != nil {
 		return err
 	}
-	return r.checkJobs(ctx, r.jobs)
-}
-
-func (r *Attached) checkServices(ctx context.Context) error {
-	err := r.lab.Alive(ctx, slices.Collect(maps.Keys(r.broken))...)
-	if err != nil && r.foreseen(problem.Of(err).Log) != nil {
-		return nil
+	err := work()
+	for _, j := range r.jobs {
+		j.excused, j.mended = true, time.Now()
 	}
 	return err
 }
@@ -139,9 +77,6 @@ func (j *job) fatal(state flink.Job, failures []*flink.Failure, faultInForce boo
 	return nil
 }
 
-// outOfReach reports whether a fault keeps lab itself from a service.
-func (r *Attached) outOfReach(service string) bool { return r.broken[service] || r.broken[spec.Ports] }
-
 // liveJobs returns the jobs that have not ended: in a shared lab, only those that steps started.
 func (r *Attached) liveJobs(ctx context.Context) ([]flink.Job, error) {
 	all, err := r.cluster.Jobs(ctx)
@@ -165,8 +100,8 @@ func (r *Attached) lastException(ctx context.Context) (last *flink.Failure) {
 		if !found || state.Working() || state.State == flink.Finished || state.State == flink.Canceled {
 			continue
 		}
-		if failures, _ := r.cluster.Failures(ctx, state); len(failures) > 0 && (last == nil || failures[0].Time > last.Time) {
-			last = failures[0]
+		if failure := r.cluster.LastFailure(ctx, state); failure != nil && (last == nil || failure.Time > last.Time) {
+			last = failure
 		}
 	}
 	return last

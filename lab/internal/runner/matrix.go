@@ -32,7 +32,7 @@ type Case struct {
 // Load reads and checks every case of the scenarios that the arguments name,
 // and reports the problems of all of them at once.
 func (m Matrix) Load(arguments []string) (cases []Case, err error) {
-	pairs, err := m.pairs()
+	pairs, err := m.Pairs()
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,8 @@ func (m Matrix) Load(arguments []string) (cases []Case, err error) {
 	return cases, errors.Join(problems...)
 }
 
-func (m Matrix) pairs() (pairs []spec.Overrides, err error) {
+// Pairs puts every Flink version with every Kafka version, and refuses one that is unknown.
+func (m Matrix) Pairs() (pairs []spec.Overrides, err error) {
 	flinks, badFlink := exact(m.Flink, func(v string) (string, error) { r, err := versions.FindFlink(v); return r.Version, err })
 	kafkas, badKafka := exact(m.Kafka, func(v string) (string, error) { r, err := versions.FindKafka(v); return r.Version, err })
 	for _, flink := range flinks {
@@ -85,7 +86,7 @@ func (m Matrix) load(name string, pairs []spec.Overrides) ([]Case, error) {
 	var sound *spec.Scenario
 	for i, pair := range pairs {
 		if cases[i].Scenario, errs[i] = spec.LoadScenario(name, spec.Options{Overrides: pair, Allow: m.Allow}); errs[i] == nil {
-			sound, cases[i].Result = cases[i].Scenario, NewResult(cases[i].Scenario)
+			sound, cases[i].Result = cases[i].Scenario, newResult(cases[i].Scenario)
 		}
 	}
 	if sound == nil {
@@ -97,13 +98,13 @@ func (m Matrix) load(name string, pairs []spec.Overrides) ([]Case, error) {
 		}
 	}
 	if m.Shared {
-		return cases, CheckShared(sound)
+		return cases, checkShared(sound)
 	}
 	return cases, nil
 }
 
 func impossible(scenario *spec.Scenario, pair spec.Overrides, why error) Result {
-	result := NewResult(scenario)
+	result := newResult(scenario)
 	result.Lab = Lab{Flink: cmp.Or(pair.Flink, result.Lab.Flink), Kafka: cmp.Or(pair.Kafka, result.Lab.Kafka)}
 	reason, next, _ := strings.Cut(why.Error(), "\n")
 	if place, rest, found := strings.Cut(reason, ": "); found && (strings.HasPrefix(place, scenario.Path) || strings.HasPrefix(place, "--")) {

@@ -78,7 +78,7 @@ func (q *query) execute(ctx context.Context) {
 		},
 	})
 	if result.Streaming {
-		err = errors.Join(err, q.run.cancelAll(ctx, []string{result.JobID})) // an INSERT, which has no rows
+		err = errors.Join(err, q.run.cancelIDs(ctx, result.JobID)) // an INSERT, which has no rows
 	}
 	q.turn.Lock()
 	defer q.turn.Unlock()

@@ -2,7 +2,6 @@
 package runner
 
 import (
-	"errors"
 	"time"
 
 	"flinklab/lab/internal/problem"
@@ -115,7 +114,7 @@ func (f *Failure) Err() error {
 	if f.Diff != "" {
 		message += "\n" + f.Diff
 	}
-	p := problem.Failure("%w", errors.New(message)).WithLog(f.Log)
+	p := problem.Failure("%s", message).WithLog(f.Log)
 	p.Kind, p.Next = f.Kind, f.Next
 	return p
 }

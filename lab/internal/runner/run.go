@@ -69,20 +69,6 @@ func (r *Attached) Do(ctx context.Context, steps []spec.Step) ([]StepResult, err
 
 func (r *Attached) take(ctx context.Context, step spec.Step) error {
 	switch {
-	case step.SQL != nil:
-		return r.watching(ctx, func(ctx context.Context) error { return r.sql(ctx, step.SQL) })
-	case step.Query != nil:
-		return r.watching(ctx, func(ctx context.Context) error { return r.query(ctx, step.Query) })
-	case step.Produce != nil:
-		return r.watching(ctx, func(ctx context.Context) error { return r.produce(ctx, step.Produce) })
-	case step.Expect != nil:
-		return r.watching(ctx, func(ctx context.Context) error { return r.expect(ctx, step.Expect) })
-	case step.Submit != nil:
-		return r.watching(ctx, func(ctx context.Context) error { return r.submit(ctx, step.Submit) })
-	case step.Checkpoint != nil:
-		return r.watching(ctx, func(ctx context.Context) error { return r.checkpoint(ctx, step.Checkpoint.Within) })
-	case step.Savepoint != nil:
-		return r.watching(ctx, func(ctx context.Context) error { return r.savepoint(ctx, step.Savepoint) })
 	case step.Cancel != nil:
 		return r.cancel(ctx)
 	case step.Error != nil:
@@ -90,32 +76,48 @@ func (r *Attached) take(ctx context.Context, step spec.Step) error {
 	case step.Exec != nil:
 		return r.exec(ctx, step.Exec)
 	case step.Change != nil:
-		return r.change(ctx, step.Change)
+		return r.disturbing(ctx, func() error { return r.change(ctx, step.Change) })
 	case step.Fault != nil:
-		return r.fault(ctx, step.Fault)
+		return r.disturbing(ctx, func() error { return r.fault(ctx, step.Fault) })
 	case step.ACL != nil:
-		return r.acl(ctx, step.ACL)
+		return r.disturbing(ctx, func() error { return r.acl(ctx, step.ACL) })
+	}
+	return r.watching(ctx, func(ctx context.Context) error { return r.takeWatched(ctx, step) })
+}
+
+// takeWatched takes a step during which no job may fail and no service die.
+func (r *Attached) takeWatched(ctx context.Context, step spec.Step) error {
+	switch {
+	case step.SQL != nil:
+		return r.sql(ctx, step.SQL)
+	case step.Query != nil:
+		return r.query(ctx, step.Query)
+	case step.Produce != nil:
+		return r.produce(ctx, step.Produce)
+	case step.Expect != nil:
+		return r.expect(ctx, step.Expect)
+	case step.Submit != nil:
+		return r.submit(ctx, step.Submit)
+	case step.Checkpoint != nil:
+		return r.checkpoint(ctx, step.Checkpoint.Within)
+	case step.Savepoint != nil:
+		return r.savepoint(ctx, step.Savepoint)
 	}
 	return problem.Input("the step has no verb")
 }
 
-// Finish checks that no job has failed, no service has died, and no record has
+// finish checks that no job has failed, no service has died, and no record has
 // arrived since the last expect on its topic.
-func (r *Attached) Finish(ctx context.Context) error {
-	_, err := r.finish(ctx)
-	return err
-}
-
-func (r *Attached) finish(ctx context.Context) (StepResult, error) {
+func (r *Attached) finish(ctx context.Context) StepResult {
 	result := finalCheck()
 	r.step, r.ahead = &result, nil
-	err := record(ctx, &result, r.lab.Mask, func(ctx context.Context) error {
+	_ = record(ctx, &result, r.lab.Mask, func(ctx context.Context) error {
 		if err := r.checkHealth(ctx); err != nil {
 			return err
 		}
 		return r.watching(ctx, r.expectNothingMore)
-	})
-	return result, err
+	}) // the result has its failure
+	return result
 }
 
 // Close ends the SQL session and the connections to Kafka. Jobs run on.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -21,7 +22,7 @@ func (r *Attached) savepoint(ctx context.Context, step *spec.Savepoint) error {
 	if len(live) == 0 {
 		return r.noJob(ctx)
 	}
-	last := slices.MaxFunc(live, func(a, b flink.Job) int { return int(a.Started - b.Started) })
+	last := slices.MaxFunc(live, func(a, b flink.Job) int { return cmp.Compare(a.Started, b.Started) })
 	take := r.cluster.Savepoint
 	if step.Stop {
 		take = r.cluster.Stop

@@ -2,15 +2,12 @@ package runner
 
 import (
 	"context"
-	"crypto/rand"
-	"strings"
 	"time"
 
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
-	"flinklab/lab/internal/workdir"
 )
 
 // Options adjust how a scenario runs.
@@ -27,7 +24,7 @@ type Options struct {
 // Run takes a scenario's steps in a lab of its own, or in options.Lab, and
 // cleans up after them even if ctx has ended.
 func Run(ctx context.Context, host *stack.Host, scenario *spec.Scenario, options Options) Result {
-	result := NewResult(scenario)
+	result := newResult(scenario)
 	var place venue = &ownLab{host: host, options: options}
 	if options.Lab != nil {
 		place = &sharedLab{lab: options.Lab}
@@ -56,7 +53,7 @@ func Run(ctx context.Context, host *stack.Host, scenario *spec.Scenario, options
 		steps, err = run.Do(ctx, scenario.Steps)
 	}
 	if err == nil {
-		end, _ = run.finish(ctx) // the result has its failure
+		end = run.finish(ctx)
 	}
 	result.conclude(setUp, steps, end)
 	if result.Failure != nil && ctx.Err() == nil && options.Evidence != "" {
@@ -77,8 +74,8 @@ type venue interface {
 	leave(ctx context.Context, run *Attached) error
 }
 
-// NewResult returns the result of a scenario that has not run.
-func NewResult(scenario *spec.Scenario) Result {
+// newResult returns the result of a scenario that has not run.
+func newResult(scenario *spec.Scenario) Result {
 	return Result{
 		Scenario: scenario.ID, Title: scenario.Title, Path: scenario.Path, Reads: scenario.Reads,
 		Lab: Describe("", scenario.Lab), Status: Skipped, Start: time.Now(), Steps: []StepResult{},
@@ -108,29 +105,4 @@ func (r *Result) leave(ctx context.Context, place venue, run *Attached) {
 	default:
 		progress.Notice(ctx, "Cannot clean up: %v", run.lab.MaskError(err))
 	}
-}
-
-// ownLab is a new lab for one scenario.
-type ownLab struct {
-	host    *stack.Host
-	options Options
-}
-
-func (*ownLab) title() string { return "Start the lab" }
-
-func (o *ownLab) enter(ctx context.Context, scenario *spec.Scenario) (*stack.Lab, error) {
-	return o.host.Up(ctx, TemporaryName(scenario.ID), scenario.Lab, stack.UpOptions{Stock: o.options.Stock, Temporary: !o.options.Keep})
-}
-
-func (*ownLab) leave(ctx context.Context, run *Attached) error {
-	run.closeSession(ctx)
-	return run.lab.Purge(ctx)
-}
-
-// TemporaryName returns a name for a lab that begins like id, and that no other lab has.
-func TemporaryName(id string) string {
-	const prefixLength, suffixLength = 24, 6
-	prefix := workdir.NameFrom(id)
-	prefix = strings.TrimRight(prefix[:min(len(prefix), prefixLength)], "-")
-	return prefix + "-" + strings.ToLower(rand.Text()[:suffixLength])
 }

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +12,6 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-var topicOption = regexp.MustCompile(`(?i)'topic(-pattern)?'\s*=\s*'([^']*)'`)
-
 // sharedLab is a lab that is up, with jobs and records that are somebody's work.
 type sharedLab struct {
 	lab *stack.Lab
@@ -22,8 +19,8 @@ type sharedLab struct {
 	made []string
 }
 
-// CheckShared refuses a scenario with steps that would break or change a lab that is up.
-func CheckShared(scenario *spec.Scenario) error {
+// checkShared refuses a scenario with steps that would break or change a lab that is up.
+func checkShared(scenario *spec.Scenario) error {
 	for _, step := range scenario.Steps {
 		if step.Alters() {
 			return problem.Input("%s: a %s step may break or change the lab", step.At, step.Verb()).
@@ -36,7 +33,7 @@ func CheckShared(scenario *spec.Scenario) error {
 func (s *sharedLab) title() string { return "Use the lab " + s.lab.Name }
 
 func (s *sharedLab) enter(ctx context.Context, scenario *spec.Scenario) (*stack.Lab, error) {
-	if err := CheckShared(scenario); err != nil {
+	if err := checkShared(scenario); err != nil {
 		return nil, err
 	}
 	client, err := s.lab.Kafka()
@@ -50,9 +47,6 @@ func (s *sharedLab) enter(ctx context.Context, scenario *spec.Scenario) (*stack.
 	var topics []kafka.Topic
 	for _, topic := range scenario.Lab.Kafka.Topics {
 		topics = append(topics, kafka.Topic{Name: topic.Name, Partitions: topic.Partitions, Config: topic.Config})
-	}
-	if len(topics) == 0 {
-		return s.lab, nil
 	}
 	return s.lab, client.EnsureTopics(ctx, topics...)
 }
@@ -100,56 +94,4 @@ func (s *sharedLab) leave(ctx context.Context, run *Attached) error {
 		return err
 	}
 	return client.DeleteTopics(ctx, s.made...)
-}
-
-// namedTopics returns the topics that a scenario may read or write: those in its
-// lab, steps and SQL, and any argument of a job that could be one.
-func namedTopics(scenario *spec.Scenario, existing []string) []string {
-	var names []string
-	for _, topic := range scenario.Lab.Kafka.Topics {
-		names = append(names, topic.Name)
-	}
-	for _, step := range scenario.Steps {
-		sql, submit := step.SQL, step.Submit
-		switch {
-		case step.Produce != nil:
-			names = append(names, step.Produce.Topic)
-		case step.Expect != nil:
-			names = append(names, step.Expect.Topic)
-		case step.Query != nil:
-			sql = &spec.SQL{Script: step.Query.SQL}
-		case step.Error != nil:
-			sql, submit = step.Error.SQL, step.Error.Submit
-		}
-		if submit != nil {
-			names = append(names, submit.Args...)
-		}
-		if sql != nil {
-			for _, statement := range sql.Statements {
-				names = append(names, TopicsIn(statement.Text, existing)...)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return spec.CheckTopic(name) != nil })
-}
-
-// TopicsIn returns the topics that a statement names, and those of the existing ones that its patterns match.
-func TopicsIn(statement string, existing []string) (names []string) {
-	for _, option := range topicOption.FindAllStringSubmatch(statement, -1) {
-		if option[1] == "" {
-			for name := range strings.SplitSeq(option[2], ";") {
-				names = append(names, strings.TrimSpace(name))
-			}
-			continue
-		}
-		// A pattern that only Java understands may match anything.
-		pattern, err := regexp.Compile("^(?:" + option[2] + ")$")
-		for _, name := range existing {
-			if err != nil || pattern.MatchString(name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }

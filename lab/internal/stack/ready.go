@@ -63,7 +63,7 @@ func (l *Lab) warmUp(ctx context.Context, _ *kafka.Client) error {
 		return nil
 	}
 	go func(ctx context.Context) {
-		if session, err := l.gateway().Open(ctx, nil); err == nil {
+		if session, err := l.gateway().Open(ctx); err == nil {
 			_, _ = session.Execute(ctx, "EXPLAIN SELECT UPPER(s), n + 1 FROM (VALUES ('a', 1), ('b', 2)) t (s, n) WHERE n > 1", flink.Output{})
 			_ = session.Close(ctx)
 		}

@@ -42,7 +42,7 @@ func (l *Lab) OpenSQL(ctx context.Context) (*SQL, error) {
 	if err != nil {
 		return nil, err
 	}
-	session, err := l.gateway().Open(ctx, nil)
+	session, err := l.gateway().Open(ctx)
 	if err != nil {
 		return nil, cmp.Or(l.Alive(ctx), err)
 	}

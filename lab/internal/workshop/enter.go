@@ -112,7 +112,7 @@ func (s *Session) emptyLab(ctx context.Context) error {
 		return err
 	}
 	return progress.Phase(ctx, "Cancel the jobs and empty the topics", func() error {
-		if err := s.cancelJobs(ctx); err != nil {
+		if err := s.Lab.Flink().CancelAll(ctx); err != nil {
 			return err
 		}
 		return errors.Join(s.renewTopics(ctx), s.renewACLs(ctx))
@@ -132,17 +132,6 @@ func (s *Session) up(ctx context.Context, settings spec.Lab) error {
 		return up(ctx)
 	}
 	return progress.Phase(ctx, "Bring the lab up", func() error { return up(progress.Silent(ctx)) })
-}
-
-func (s *Session) cancelJobs(ctx context.Context) error {
-	cluster := s.Lab.Flink()
-	jobs, err := cluster.Jobs(ctx)
-	for _, job := range jobs {
-		if !job.Ended() {
-			err = errors.Join(err, cluster.Cancel(ctx, job.ID))
-		}
-	}
-	return err
 }
 
 func (s *Session) renewTopics(ctx context.Context) error {

@@ -20,7 +20,7 @@ func (a *app) showHeading(c runner.Case, shared *stack.Lab) {
 	}
 	fmt.Fprintln(a.stderr, strings.TrimSuffix(c.Scenario.ID+": "+c.Scenario.Title, ": "))
 	fmt.Fprintf(a.stderr, "  Flink %s, Kafka %s, %s\n", settings.Flink.Version, settings.Kafka.Version,
-		strings.TrimSpace(settings.Security.Protocol+" "+settings.Security.Mechanism))
+		securityLabel(settings.Security.Protocol, settings.Security.Mechanism))
 	if len(c.Scenario.Reads) > 0 {
 		fmt.Fprintf(a.stderr, "  Reads %s\n", strings.Join(c.Scenario.Reads, ", "))
 	}
@@ -61,12 +61,6 @@ func showFailedStep(w io.Writer, step runner.StepResult) {
 			lines = append(lines[:shownOutput], "...")
 		}
 		writeIndented(w, strings.Join(lines, ""))
-	}
-}
-
-func writeIndented(w io.Writer, text string) {
-	for line := range strings.Lines(text) {
-		fmt.Fprintf(w, "    %s\n", strings.TrimRight(line, "\r\n"))
 	}
 }
 
