@@ -18,6 +18,8 @@ for jar in "$FLINK_LIB_DIR"/**/*.jar; do
   if [[ ${jar##*/} == flink-dist* ]]; then dist+=("$jar"); else jars+=("$jar"); fi
 done
 jars+=("${dist[@]}")
+# It leads Flink to its RPC system and its planner, unpacked ahead from the jars that the archive was made of.
+pointers=(/lab/archives/pointers.jar)
 
 # read_config sets $options and $slots, and fails if only Flink's scripts can tell what the file means.
 read_config() {
@@ -102,6 +104,6 @@ client) client "${@:2}" ;;
 # `docker compose up` gives a container no input, and `docker compose run` does.
 sql-client) if [[ /dev/stdin -ef /dev/null ]]; then gateway; else client; fi ;;
 flink) start job-client flink org.apache.flink.client.cli.CliFrontend "${@:2}" ;;
-dump) dump flink ;;
+dump) dump flink && cp -p /lab/archives/*.jar /data/archive ;;
 *) exec "$@" ;;
 esac

@@ -5,6 +5,7 @@ shopt -s nullglob globstar
 
 # tune sets $tuning to the flags for a quick start in little memory.
 # Its arguments are the name of a class-data archive and the role to start.
+# Where the archive serves, any $pointers go before $jars.
 tune() {
   # Most code runs too few times to be worth compiling, hence the thresholds.
   # The old generation is roomy, because untouched memory is free and growing it costs a full collection.
@@ -20,13 +21,12 @@ tune() {
     tuning+=(-XX:TieredStopAtLevel=1)
   fi
   if [[ $LAB_MODE == training ]]; then
-    # Flink unpacks jars into its temporary folder, and the dump must find them there.
-    mkdir -p /data/tmp
-    tuning+=("-XX:DumpLoadedClassList=/data/$2.lambdas" "-Xlog:class+load=debug:file=/data/$2.loaded:tid:filecount=0"
-      -Djava.io.tmpdir=/data/tmp)
+    tuning+=("-XX:DumpLoadedClassList=/data/$2.lambdas" "-Xlog:class+load=debug:file=/data/$2.loaded:tid:filecount=0")
+    jars=("${pointers[@]}" "${jars[@]}")
   elif [[ -f /lab/archives/$1.jsa && $(describe) == "$(</lab/archives/"$1".jars)" ]]; then
     # Mapped at the address it was made for, an archive needs no patching and all JVMs share its pages.
     tuning+=("-XX:SharedArchiveFile=/lab/archives/$1.jsa" -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0)
+    jars=("${pointers[@]}" "${jars[@]}")
   fi
 }
 
@@ -37,6 +37,8 @@ classpath() { local IFS=:; echo "${jars[*]}"; }
 
 # dump makes the archive named by its argument from the class list of a training run.
 dump() {
-  java -Xshare:dump -XX:SharedClassListFile=/data/classes "-XX:SharedArchiveFile=/data/$1.jsa" -cp "$(classpath)"
-  describe >"/data/$1.jars"
+  mkdir /data/archive
+  describe >"/data/archive/$1.jars"
+  jars=("${pointers[@]}" "${jars[@]}")
+  java -Xshare:dump -XX:SharedClassListFile=/data/classes "-XX:SharedArchiveFile=/data/archive/$1.jsa" -cp "$(classpath)"
 }

@@ -16,6 +16,12 @@ import (
 	"flinklab/templates"
 )
 
+// Where a lab's folder has its start-up archives, and where its containers find them.
+const (
+	ArchivesDir   = "launch/archives/"
+	ArchivesMount = "/lab/archives/"
+)
+
 // Sources are the files on the host that a lab's folder takes copies of.
 type Sources struct {
 	// FlinkHome is a copy of the image's /opt/flink.
@@ -63,7 +69,7 @@ func (f *folder) addCompose(archives []string) {
 		}
 	}
 	for _, archive := range archives {
-		f.files = append(f.files, workdir.File{Name: "launch/archives/" + filepath.Base(archive), Source: archive, Ownership: workdir.Generated})
+		f.files = append(f.files, workdir.File{Name: ArchivesDir + filepath.Base(archive), Source: archive, Ownership: workdir.Generated})
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // archiveRecipe must be raised when training or dumping changes, so that cached archives are made again.
-const archiveRecipe = 1
+const archiveRecipe = 2
 
 // archive is a JVM class-data archive: the classes that a start and a first job
 // need, parsed and verified ahead. It fits one JVM and one set of jars.
@@ -23,9 +23,6 @@ type archive struct {
 	// identity holds all that the archive is tied to.
 	identity []string
 }
-
-// files are the archive itself and the description of the jars that it fits.
-func (a archive) files() []string { return []string{a.name + ".jsa", a.name + ".jars"} }
 
 func (a archive) key() string {
 	sum := sha256.Sum256(fmt.Append(nil, archiveRecipe, a.identity))
@@ -64,10 +61,12 @@ func (h *Host) archives(ctx context.Context, p parts) (files []string, err error
 		} else if err != nil {
 			return nil, err
 		}
-		for _, name := range a.files() {
-			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-				files = append(files, filepath.Join(dir, name))
-			}
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			files = append(files, filepath.Join(dir, entry.Name()))
 		}
 	}
 	return files, nil

@@ -31,6 +31,7 @@ func (l *Lab) Purge(ctx context.Context) error {
 		if l.release != nil {
 			l.release()
 		}
+		l.host.withSpares(ctx, l.folder.LeaveSpares)
 		kept, err := l.folder.Purge()
 		if err == nil && l.temporary {
 			return os.RemoveAll(l.Dir)

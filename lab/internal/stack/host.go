@@ -52,6 +52,14 @@ func Open(ctx context.Context) (*Host, error) {
 	return &h, err
 }
 
+// withSpares lends the folder of spare copies. Labs start and end without it too, so it cannot fail.
+func (h *Host) withSpares(ctx context.Context, use func(folder string)) {
+	_ = h.Cache.Workspace(ctx, "spares", func(folder string) error {
+		use(folder)
+		return nil
+	})
+}
+
 // List returns every lab that has a folder, running or not, by name.
 func (h *Host) List(context.Context) ([]*Lab, error) {
 	entries, err := os.ReadDir(h.Home)

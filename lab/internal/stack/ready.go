@@ -8,14 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/render"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/wait"
 )
@@ -41,6 +38,7 @@ type probe struct {
 func (l *Lab) probes(client *kafka.Client, afterKafka func(context.Context, *kafka.Client) error) []probe {
 	cluster, gateway := l.Flink(), l.gateway()
 	return []probe{
+		{what: "the SQL gateway", service: spec.SQLClient, check: gateway.Ping, then: l.warmUp},
 		{what: "Kafka", service: l.Spec.Brokers()[0], then: afterKafka, check: func(ctx context.Context) error {
 			count, err := client.Brokers(ctx)
 			if errors.Is(err, kafka.ErrLoginRefused) {
@@ -52,14 +50,13 @@ func (l *Lab) probes(client *kafka.Client, afterKafka func(context.Context, *kaf
 			count, err := cluster.Taskmanagers(ctx)
 			return expectCount("taskmanagers", count, l.Spec.Flink.Taskmanagers, err)
 		}},
-		{what: "the SQL gateway", service: spec.SQLClient, check: gateway.Ping, then: l.warmUp},
 	}
 }
 
 // warmUp has the gateway load its planner while Kafka and Flink are still starting,
 // rather than later with one processor idle. Nothing waits for it or depends on it.
 func (l *Lab) warmUp(ctx context.Context, _ *kafka.Client) error {
-	if l.layout.Mode != render.Tuned {
+	if l.Stock() {
 		return nil
 	}
 	go func(ctx context.Context) {
@@ -90,14 +87,11 @@ func (l *Lab) await(ctx context.Context, afterKafka func(context.Context, *kafka
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go l.watch(ctx, stop)
-	group, ctx := errgroup.WithContext(ctx)
+	// One at a time, because each attempt takes processor time from the services.
 	for _, p := range l.probes(client, afterKafka) {
-		group.Go(func() error {
-			return progress.Phase(ctx, "Wait for "+p.what, func() error { return l.awaitProbe(ctx, p, client) })
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
+		if err := progress.Phase(ctx, "Wait for "+p.what, func() error { return l.awaitProbe(ctx, p, client) }); err != nil {
+			return err
+		}
 	}
 	return l.Alive(context.WithoutCancel(ctx))
 }

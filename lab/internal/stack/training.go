@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -55,7 +56,7 @@ func (t *trainee) train(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if t.lab, err = t.host.up(ctx, name, folder, parts, UpOptions{Temporary: true}); err != nil {
+	if t.lab, err = t.host.up(ctx, name, folder, parts, UpOptions{Temporary: true, BeforeStart: unnest}); err != nil {
 		return err
 	}
 	if err := t.lab.withKafka(func(client *kafka.Client) error { return feed(ctx, client) }); err != nil {
@@ -96,17 +97,18 @@ func (t *trainee) exercise(ctx context.Context) error {
 	if err := t.lab.run(ctx, spec.SQLClient, "bash", "/lab/flink.sh", "client"); err != nil {
 		return err
 	}
-	// Their jobs would compete with the dump. Killed, they leave the jars that they unpacked.
+	// Their jobs would compete with the dump.
 	return errors.Join(t.lab.Kill(ctx, t.lab.Spec.Taskmanagers()[0]), t.lab.Kill(ctx, spec.Jobmanager))
 }
 
-// dump has the trainee make an archive, and copies it to dir.
+// dump has the trainee make an archive, and puts it in dir with what goes with it.
 func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
 	if err := t.train(ctx); err != nil {
 		return err
 	}
-	data := t.lab.folder.Path(t.lab.layout.DataDir(a.service))
-	mounts := map[string]string{"/data/": data, "/opt/flink/lib/": t.lab.folder.Path(spec.SQLClient + "/lib")}
+	folder := t.lab.folder
+	data := folder.Path(t.lab.layout.DataDir(a.service))
+	mounts := map[string]string{"/opt/flink/lib/": folder.Path(spec.SQLClient + "/lib"), render.ArchivesMount: folder.Path(render.ArchivesDir)}
 	if err := classlist.Write(data, mounts, t.lab.layout.Flink.Java); err != nil {
 		return err
 	}
@@ -116,12 +118,21 @@ func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
 		}
 		return err
 	}
-	for _, name := range a.files() {
-		if err := workdir.Copy(filepath.Join(data, name), filepath.Join(dir, name)); err != nil {
-			return err
-		}
+	made := filepath.Join(data, "archive")
+	entries, err := os.ReadDir(made)
+	for _, entry := range entries {
+		err = errors.Join(err, workdir.Copy(filepath.Join(made, entry.Name()), filepath.Join(dir, entry.Name())))
 	}
-	return nil
+	return err
+}
+
+// unnest gives a trainee the jars that labs will find beside the archive.
+func unnest(lab *Lab) error {
+	folder := lab.folder.Path(render.ArchivesDir)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	return classlist.Unnest(lab.folder.Path(spec.SQLClient+"/lib"), folder, render.ArchivesMount)
 }
 
 func (t *trainee) dismiss(ctx context.Context) error {

@@ -137,6 +137,7 @@ func (l *Lab) write(ctx context.Context, sources render.Sources) error {
 		if err := l.makeDataDirs(); err != nil {
 			return err
 		}
+		l.host.withSpares(ctx, plan.TakeSpares)
 		if err := plan.Apply(func() error { return l.createEarly(ctx, containers) }); err != nil {
 			return err
 		}
@@ -162,7 +163,7 @@ func outdated(containers []engine.Container, changed []string) []engine.Containe
 	return slices.DeleteFunc(slices.Clone(containers), func(container engine.Container) bool {
 		return !slices.ContainsFunc(changed, func(name string) bool {
 			return strings.HasPrefix(name, serviceOf(container)+"/") ||
-				strings.HasPrefix(name, "launch/") && !strings.HasPrefix(name, "launch/archives/")
+				strings.HasPrefix(name, "launch/") && !strings.HasPrefix(name, render.ArchivesDir)
 		})
 	})
 }

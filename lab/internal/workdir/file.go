@@ -49,6 +49,9 @@ func (f File) fingerprint() (string, error) {
 	return copyFingerprint(f.Source)
 }
 
+// isCopy tells an independent copy from content, and from a generated file, which may be a link.
+func (f File) isCopy() bool { return f.Source != "" && f.Ownership != Generated }
+
 func copyFingerprint(file string) (string, error) {
 	info, err := os.Stat(file)
 	if err != nil {
@@ -96,15 +99,18 @@ func (d Dir) Remove(name string) error {
 }
 
 // Put writes f, whole or not at all, for its owner's eyes only.
-func (d Dir) Put(f File) error {
+func (d Dir) Put(f File) error { return d.place(f.Name, f.writeTo) }
+
+// place gives a name to the file that stage leaves at a path out of everyone's way.
+func (d Dir) place(name string, stage func(staged string) error) error {
 	staged := stagingDir + "/" + rand.Text()
 	err := os.MkdirAll(d.Path(stagingDir), 0o700)
 	if err == nil {
-		err = f.writeTo(d.Path(staged))
+		err = stage(d.Path(staged))
 	}
 	if err == nil {
 		err = d.inside(func(root *os.Root) error {
-			return errors.Join(root.MkdirAll(path.Dir(f.Name), 0o700), root.Rename(staged, f.Name))
+			return errors.Join(root.MkdirAll(path.Dir(name), 0o700), root.Rename(staged, name))
 		})
 	}
 	if err != nil {
@@ -119,7 +125,7 @@ func (f File) writeTo(target string) error {
 		return os.WriteFile(target, f.Content, 0o600)
 	}
 	// A link lets all labs map one start-up archive. Other files must be independent copies.
-	if f.Ownership == Generated && os.Link(f.Source, target) == nil {
+	if !f.isCopy() && os.Link(f.Source, target) == nil {
 		return nil
 	}
 	return Copy(f.Source, target)

@@ -2,6 +2,7 @@ package workdir
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -33,6 +34,8 @@ type Plan struct {
 	write    []File
 	remove   []string
 	manifest manifest
+	// spares is what a new lab will record as its sparesRecord.
+	spares map[string]string
 }
 
 // Plan compares the wanted files with what lab wrote before and with what is
@@ -43,7 +46,7 @@ func (d Dir) Plan(wanted []File) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{dir: d, manifest: manifest{}}
+	plan := &Plan{dir: d, manifest: manifest{}, spares: map[string]string{}}
 	var clashes []string
 	for _, file := range wanted {
 		want, err := file.fingerprint()
@@ -54,6 +57,9 @@ func (d Dir) Plan(wanted []File) (*Plan, error) {
 		switch d.decide(file, want, written[file.Name]) {
 		case rewrite:
 			plan.write = append(plan.write, file)
+			if len(written) == 0 && file.isCopy() {
+				plan.spares[file.Name] = digest(fmt.Appendln(nil, file.Name, file.Source, want))
+			}
 		case clash:
 			clashes = append(clashes, file.Name)
 		case leave:
@@ -130,7 +136,7 @@ func (p *Plan) Apply(beforeCopies func() error) error {
 	}
 	var copies []File
 	for _, file := range p.write {
-		if file.Source != "" {
+		if file.isCopy() {
 			copies = append(copies, file)
 		} else if err := p.dir.Put(file); err != nil {
 			return err
@@ -148,6 +154,11 @@ func (p *Plan) Apply(beforeCopies func() error) error {
 	}
 	if err := group.Wait(); err != nil {
 		return err
+	}
+	if len(p.spares) > 0 {
+		if err := p.dir.Save(sparesRecord, p.spares); err != nil {
+			return err
+		}
 	}
 	return p.dir.Save(manifestRecord, p.manifest)
 }
