@@ -130,7 +130,7 @@ func TestCommandLinesInTheHelpParse(t *testing.T) {
 
 func TestWrongCommandLinesAreNoticed(t *testing.T) {
 	for _, page := range []string{
-		"`lab upp`", "`lab up --flnk V`", "`lab workshop strat`", "`lab connect jass`", "`A=b lab up -z`",
+		"`lab upp`", "`lab up --flnk V`", "`lab workshop stert`", "`lab connect jass`", "`A=b lab up -z`",
 		"```sh\nlab up | lab consume\n```", "```sh\neval \"$(lab conect env)\"\n```", "```\n$ bin/lab consume a --count many\n```",
 	} {
 		if !slices.ContainsFunc(examplesInPage(page), func(e example) bool { return e.check() != nil }) {
