@@ -25,14 +25,14 @@ lessons:
     setup: [*orders]
     checks:
       - goal: The table `orders` has all five fields, and reads the topic from its start.
-        missing: "`orders.sql` needs the columns `id`, `customer`, `item`, `amount` and `placed`, spelt as in the records and with types that fit."
+        missing: "`orders.sql` needs the columns `id`, `customer`, `item`, `amount` and `placed`, spelt as in the records. `amount` is an `INT`, and `placed` a `TIMESTAMP(3)`."
         tables: [orders.sql]
         steps:
           - query:
               sql: |
-                SELECT DISTINCT id, customer, item, amount + 1, CAST(SECOND(placed) AS INT)
-                FROM orders /*+ OPTIONS('scan.bounded.mode' = 'latest-offset') */ WHERE id <= 2
-              rows: [[1, c1, book, 13, 10], [2, c2, desk, 241, 25]]
+                SELECT DISTINCT id, customer, item, amount, TYPEOF(amount), CAST(placed AS STRING), TYPEOF(placed)
+                FROM orders /*+ OPTIONS('scan.bounded.mode' = 'latest-offset') */ WHERE id = 1
+              rows: [[1, c1, book, 12, INT, "2024-03-01 09:00:10.000", TIMESTAMP(3)]]
 
   - folder: 3-csv
     minutes: 12
@@ -43,7 +43,7 @@ lessons:
       - sql: {file: 3-csv/start/customers.sql}
       - error: {sql: SELECT * FROM customers, contains: ["id;city;discount"]}
     checks:
-      - goal: The table `customers` has the three customers, each with a city and a discount, and no header.
+      - goal: The table `customers` has the three customers, each with a city and a discount, and gets past the header.
         missing: "`customers.sql` must tell the CSV format what separates the fields, and what to do with the header line."
         tables: [customers.sql]
         steps:
