@@ -3,16 +3,13 @@ package workshop
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
 
-	"flinklab/lab/internal/explain"
 	"flinklab/lab/internal/markdown"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
@@ -76,49 +73,6 @@ func StartDrill(ctx context.Context, host *stack.Host, options DrillOptions) (*D
 	return d, d.saved.save(folder)
 }
 
-// lot is an entry's place in the draw of a seed. The lowest wins, so a new entry changes few seeds' faults.
-func lot(seed, id string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(seed+"\x00"+id))) }
-
-// drawn returns the catalogue's IDs in the order of their lots.
-func drawn(seed string) ([]string, error) {
-	catalogue, err := explain.Shipped()
-	if err != nil {
-		return nil, err
-	}
-	var ids []string
-	for _, entry := range catalogue.Entries {
-		ids = append(ids, entry.ID)
-	}
-	slices.SortFunc(ids, func(a, b string) int { return cmp.Compare(lot(seed, a), lot(seed, b)) })
-	return ids, nil
-}
-
-func drawRecipe(seed string, all bool) (*repro.Recipe, error) {
-	ids, err := drawn(seed)
-	if err != nil {
-		return nil, err
-	}
-	usual, err := spec.Resolve(spec.Lab{}, spec.Overrides{})
-	if err != nil {
-		return nil, err
-	}
-	for _, id := range ids {
-		// An entry that has no recipe can be explained, but not caused.
-		if recipe, err := repro.Load(id, spec.Overrides{}); err == nil && (all || needsOnly(recipe, usual)) {
-			return recipe, nil
-		}
-	}
-	return nil, errors.New("the catalogue has no fault for a drill")
-}
-
-// needsOnly reports whether a recipe runs with what was fetched for the usual lab, as it must with no network.
-func needsOnly(recipe *repro.Recipe, usual spec.Lab) bool {
-	fetches := func(step spec.Step) bool { return step.Submit != nil || step.Change != nil && len(step.Change.Add) > 0 }
-	flink := recipe.Lab.Flink
-	return flink.Version == usual.Flink.Version && recipe.Lab.Kafka.Version == usual.Kafka.Version &&
-		flink.Connector == usual.Flink.Connector && len(flink.Jars) == 0 && !slices.ContainsFunc(recipe.Needs(), fetches)
-}
-
 func openDrill(host *stack.Host, lab *stack.Lab, saved record) (*Drill, error) {
 	ids, err := drawn(saved.Seed)
 	if err != nil {
@@ -156,30 +110,6 @@ func clearForDrill(ctx context.Context, host *stack.Host, name string) (string, 
 	})
 }
 
-// keepEdits copies the files of a lab's own that have been changed.
-func (f *workFolder) keepEdits(lab *stack.Lab) error {
-	edits, err := lab.Edits()
-	for _, edit := range edits {
-		if edit.Change == workdir.Modified {
-			err = errors.Join(err, f.keepCopy(f.root, edit.Name))
-		}
-	}
-	return err
-}
-
-// setAllAside empties the folder of all but its copies. The means to undo the old fault would undo the new one wrongly.
-func (f *workFolder) setAllAside() error {
-	entries, err := fs.ReadDir(f.root.FS(), ".")
-	for _, entry := range entries {
-		if name := entry.Name(); name == ".undo" {
-			err = errors.Join(err, f.root.RemoveAll(name))
-		} else if name != keptFolder && name != ".lab" {
-			err = errors.Join(err, f.setAside(name))
-		}
-	}
-	return err
-}
-
 // Options returns what starts this same drill again.
 func (d *Drill) Options() DrillOptions {
 	usual, _ := drawRecipe(d.saved.Seed, false)
@@ -210,27 +140,26 @@ func (d *Drill) Solve(ctx context.Context) (fix repro.Fix, found, err error) {
 		}
 		return folder.keepEdits(d.Lab)
 	})
-	if err == nil {
-		trial := repro.Attach(d.host, d.Lab, d.recipe)
-		defer trial.Close()
-		fix, err = trial.Mend(ctx)
+	if err != nil {
+		return fix, nil, err
 	}
-	if err == nil {
-		found, err = d.check(ctx, solutionPatience)
+	trial := repro.Attach(d.host, d.Lab, d.recipe)
+	defer trial.Close()
+	if fix, err = trial.Mend(ctx); err != nil {
+		return fix, nil, err
 	}
+	found, err = d.check(ctx, solutionPatience)
 	return fix, found, err
 }
 
 // Hints returns the hints so far, with one more than last time if there is one.
 func (d *Drill) Hints() (shown []string, total int, err error) {
 	entry := d.recipe.Entry
-	hints := []string{
+	return d.saved.nextHint(d.Lab.Dir, []string{
 		"Who failed first? Try `lab logs SERVICE` for `sql-client`, `jobmanager`, `taskmanager1` and then the rest. " +
 			"Look for the first WARN or ERROR after the start, and read a stack trace from its last `Caused by`.",
 		"This is in the logs. Find it, and read the lines around it:\n\n" + markdown.Code("text", entry.Error),
 		escape(entry.Cause),
 		escape(entry.Fix),
-	}
-	d.saved.Hints = min(d.saved.Hints+1, len(hints))
-	return hints[:d.saved.Hints], len(hints), d.saved.save(d.Lab.Dir)
+	})
 }

@@ -2,15 +2,9 @@ package workshop
 
 import (
 	"context"
-	"errors"
+	"io/fs"
 	"maps"
 	"slices"
-	"strings"
-
-	"flinklab/lab/internal/kafka"
-	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/runner"
-	"flinklab/lab/internal/spec"
 )
 
 // Reset returns the lab to the start of a lesson and, unless keepFiles is set, the work folder too.
@@ -96,99 +90,11 @@ func (s *Session) furnish(ctx context.Context, files fileSet) error {
 // furnishIn writes files, and whichever others the lesson needs that are missing.
 func (s *Session) furnishIn(ctx context.Context, folder *workFolder, files fileSet) error {
 	wanted := s.Workshop.filesAt(s.Lesson)
-	maps.DeleteFunc(wanted, func(name string, _ fileSource) bool { return folder.has(name) })
+	maps.DeleteFunc(wanted, func(name string, _ fs.FS) bool { return folder.has(name) })
 	maps.Copy(wanted, files)
 	if err := folder.put(wanted, s.Workshop.gave); err != nil {
 		return err
 	}
 	folder.link(ctx, string(s.labDir))
 	return folder.writeLesson(s.Workshop.Page(s.Lesson))
-}
-
-// emptyLab leaves a running lab with the lesson's settings, no jobs and no records.
-func (s *Session) emptyLab(ctx context.Context) error {
-	isNew := s.Lab == nil
-	if err := s.up(ctx, *s.Lesson.Lab); err != nil || isNew {
-		return err
-	}
-	return progress.Phase(ctx, "Cancel the jobs and empty the topics", func() error {
-		if err := s.Lab.Flink().CancelAll(ctx); err != nil {
-			return err
-		}
-		return errors.Join(s.renewTopics(ctx), s.renewACLs(ctx))
-	})
-}
-
-// up reports as one phase, since most calls find little to do. The first may have much to fetch.
-func (s *Session) up(ctx context.Context, settings spec.Lab) error {
-	up := func(ctx context.Context) error {
-		lab, err := s.host.Up(ctx, s.name, settings, s.options)
-		if lab != nil {
-			s.Lab = lab
-		}
-		return err
-	}
-	if s.Lab == nil {
-		return up(ctx)
-	}
-	return progress.Phase(ctx, "Bring the lab up", func() error { return up(progress.Silent(ctx)) })
-}
-
-func (s *Session) renewTopics(ctx context.Context) error {
-	client, err := s.Lab.Kafka()
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	names, err := client.Topics(ctx)
-	if err != nil {
-		return err
-	}
-	if names = slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "__") }); len(names) > 0 {
-		if err := client.DeleteTopics(ctx, names...); err != nil {
-			return err
-		}
-	}
-	var topics []kafka.Topic
-	for _, topic := range s.Lab.Spec.Kafka.Topics {
-		topics = append(topics, kafka.Topic{Name: topic.Name, Partitions: topic.Partitions, Config: topic.Config})
-	}
-	if len(topics) == 0 {
-		return nil
-	}
-	return client.EnsureTopics(ctx, topics...)
-}
-
-// renewACLs takes back what any lesson's steps grant. Up has seen to the ACLs of the settings.
-func (s *Session) renewACLs(ctx context.Context) error {
-	var granted []spec.ACL
-	for _, lesson := range s.Workshop.Lessons {
-		for _, step := range lesson.Steps() {
-			if step.ACL != nil {
-				granted = append(granted, step.ACL.Grant...)
-			}
-		}
-	}
-	own := s.Lab.Spec.Security.ACLs
-	if own == nil || len(granted) == 0 {
-		return nil
-	}
-	return errors.Join(s.Lab.Revoke(ctx, granted...), s.Lab.Grant(ctx, *own...))
-}
-
-// do runs steps under one title: their own names could give a lesson's fault away.
-func (s *Session) do(ctx context.Context, title string, steps []spec.Step) error {
-	if len(steps) == 0 {
-		return nil
-	}
-	return progress.Phase(ctx, title, func() error {
-		_, err := s.run(ctx, steps)
-		return err
-	})
-}
-
-func (s *Session) run(ctx context.Context, steps []spec.Step) ([]runner.StepResult, error) {
-	run := runner.Attach(s.host, s.Lab)
-	defer run.Close(ctx)
-	return run.Do(progress.Silent(ctx), steps)
 }

@@ -1,20 +1,16 @@
 package workshop
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
@@ -54,56 +50,6 @@ func inFolder(ctx context.Context, dir string, work func(*workFolder) error) err
 		progress.Notice(ctx, "Your files, as they were, are in %s", filepath.Join(dir, folder.kept))
 	}
 	return err
-}
-
-// keptPath returns where the copy of a file goes, and makes its folder.
-func (f *workFolder) keptPath(name string) (string, error) {
-	stamp := path.Join(keptFolder, time.Now().Format("2006-01-02-150405"))
-	for attempt := 1; f.kept == ""; attempt++ {
-		candidate := stamp
-		if attempt > 1 {
-			candidate = fmt.Sprint(stamp, "-", attempt)
-		}
-		if _, err := f.root.Lstat(candidate); err != nil {
-			f.kept = candidate
-		}
-	}
-	target := path.Join(f.kept, name)
-	return target, f.root.MkdirAll(path.Dir(target), 0o700)
-}
-
-// setAside moves a file, or whatever has its name, among the copies.
-func (f *workFolder) setAside(name string) error {
-	target, err := f.keptPath(name)
-	if err != nil {
-		return err
-	}
-	return f.root.Rename(name, target)
-}
-
-// keepCopy copies a file of the lab's folder among the copies. What is no plain file holds no work.
-func (f *workFolder) keepCopy(lab *os.Root, name string) error {
-	if info, err := lab.Lstat(name); err != nil || !info.Mode().IsRegular() {
-		return err
-	}
-	target, err := f.keptPath(path.Join(clusterLink, name))
-	if err != nil {
-		return err
-	}
-	from, err := lab.Open(name)
-	if errors.Is(err, fs.ErrPermission) && lab.Chmod(name, 0o600) == nil {
-		from, err = lab.Open(name) // making a file unreadable is one way to break a lab
-	}
-	if err != nil {
-		return err
-	}
-	defer from.Close()
-	to, err := f.root.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(to, from)
-	return errors.Join(err, to.Close())
 }
 
 // put writes files. What has the name of one is first set aside, unless given says that lab put it there.
@@ -169,30 +115,4 @@ func (f *workFolder) link(ctx context.Context, labDir string) {
 	if err := f.root.Symlink(labDir, clusterLink); err != nil {
 		progress.Notice(ctx, "The link %s could not be made. Where a lesson says %[1]s/, use %s.", clusterLink, labDir)
 	}
-}
-
-// filesAt returns the files of an attendee who has solved every earlier lesson and not touched this one.
-func (w *Workshop) filesAt(lesson *Lesson) fileSet {
-	files := fileSet{}
-	for _, earlier := range w.Lessons[:lesson.Number-1] {
-		maps.Copy(files, earlier.starters)
-		maps.Copy(files, earlier.answers)
-	}
-	maps.Copy(files, lesson.starters)
-	return files
-}
-
-// gave reports whether a file is as one of the lessons has it, and so holds no work of the attendee's.
-func (w *Workshop) gave(name string, content []byte) bool {
-	for _, lesson := range w.Lessons {
-		for _, files := range []fileSet{lesson.starters, lesson.answers} {
-			if files[name] == nil {
-				continue
-			}
-			if own, err := files.read(name); err == nil && bytes.Equal(own, content) {
-				return true
-			}
-		}
-	}
-	return false
 }

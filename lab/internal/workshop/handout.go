@@ -2,7 +2,6 @@ package workshop
 
 import (
 	_ "embed"
-	"errors"
 	"html/template"
 	"io"
 	"reflect"
@@ -50,17 +49,18 @@ func (w *Workshop) chapters() ([]chapter, error) {
 	for i := range w.Lessons {
 		lesson := &w.Lessons[i]
 		answer, err := lesson.SolutionPage()
-		next := chapter{Lesson: lesson, Body: lesson.body(), Answer: answer}
-		lab := runner.Describe(w.ID, *lesson.Lab)
-		if lab.Connector = ""; !reflect.DeepEqual(lab, shown) {
-			var drawErr error
-			next.Picture, drawErr = report.Picture(lab)
-			shown, err = lab, errors.Join(err, drawErr)
-		}
 		if err != nil {
 			return nil, err
 		}
-		chapters = append(chapters, next)
+		next := chapter{Lesson: lesson, Body: lesson.body(), Answer: answer}
+		lab := runner.Describe(w.ID, *lesson.Lab)
+		lab.Connector = "" // another connector alone is not worth another picture
+		if !reflect.DeepEqual(lab, shown) {
+			if next.Picture, err = report.Picture(lab); err != nil {
+				return nil, err
+			}
+		}
+		chapters, shown = append(chapters, next), lab
 	}
 	return chapters, nil
 }

@@ -102,8 +102,3 @@ func (c *JobCheck) lookAt(ctx context.Context, cluster *flink.Cluster, job flink
 	}
 	return nil
 }
-
-func (s *Session) anyJobWorks(ctx context.Context) bool {
-	jobs, _ := s.Lab.Flink().Jobs(ctx)
-	return slices.ContainsFunc(jobs, flink.Job.Working)
-}

@@ -1,14 +1,6 @@
 package workshop
 
 import (
-	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/workdir"
@@ -40,7 +32,7 @@ type record struct {
 	Draw string `json:"draw,omitempty"`
 }
 
-func (r record) isDrill() bool { return r.Draw != "" }
+func (r *record) isDrill() bool { return r.Draw != "" }
 
 func loadRecord(labDir string) (r record, err error) {
 	if err = workdir.Dir(labDir).Load(recordName, &r); err == nil && r.Format != recordFormat {
@@ -50,107 +42,19 @@ func loadRecord(labDir string) (r record, err error) {
 	return r, err
 }
 
-func (r record) save(labDir string) error {
+func (r *record) save(labDir string) error {
 	r.Format = recordFormat
 	return workdir.Dir(labDir).Save(recordName, r)
+}
+
+// nextHint counts one more of the hints as shown, if there is one, and returns those shown so far.
+func (r *record) nextHint(labDir string, hints []string) (shown []string, total int, err error) {
+	r.Hints = min(r.Hints+1, len(hints))
+	return hints[:r.Hints], len(hints), r.save(labDir)
 }
 
 // Unaided reports whether the lab's user is meant to find causes without being told them.
 func Unaided(lab *stack.Lab) bool {
 	saved, err := loadRecord(lab.Dir)
 	return err == nil && saved.Unaided
-}
-
-// Find returns the workshop or the drill of the named lab, whichever it has. Without a name it
-// takes the one whose work folder holds the working directory, or else the only one that runs.
-func Find(ctx context.Context, host *stack.Host, name string) (*Session, *Drill, error) {
-	lab, err := findLab(ctx, host, name)
-	if err != nil {
-		return nil, nil, err
-	}
-	saved, err := loadRecord(lab.Dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil, notStarted("the lab " + lab.Name + " has no workshop")
-	case err != nil:
-		return nil, nil, err
-	case saved.isDrill():
-		drill, err := openDrill(host, lab, saved)
-		return nil, drill, err
-	}
-	session, err := openSession(host, lab, saved)
-	return session, nil, err
-}
-
-func findLab(ctx context.Context, host *stack.Host, name string) (*stack.Lab, error) {
-	if name != "" {
-		return host.Find(ctx, name)
-	}
-	labs, err := host.List(ctx)
-	if err != nil {
-		return nil, err
-	}
-	labs = slices.DeleteFunc(labs, func(lab *stack.Lab) bool {
-		_, err := loadRecord(lab.Dir)
-		return errors.Is(err, fs.ErrNotExist)
-	})
-	labs = prefer(labs, func(lab *stack.Lab) bool { return lab.CheckUp(ctx) == nil })
-	labs = prefer(labs, func(lab *stack.Lab) bool {
-		saved, err := loadRecord(lab.Dir)
-		return err == nil && holdsWorkingDirectory(saved.Folder)
-	})
-	var names []string
-	for _, lab := range labs {
-		names = append(names, lab.Name)
-	}
-	switch len(labs) {
-	case 0:
-		return nil, notStarted("no workshop has been started")
-	case 1:
-		return labs[0], nil
-	}
-	return nil, problem.Input("there are several workshops: %s", strings.Join(names, ", ")).Try("Go to the work folder of one, or choose with --name.")
-}
-
-// prefer narrows several labs to those that are wanted, if any is.
-func prefer(labs []*stack.Lab, wanted func(*stack.Lab) bool) []*stack.Lab {
-	if len(labs) > 1 {
-		if some := slices.DeleteFunc(slices.Clone(labs), func(lab *stack.Lab) bool { return !wanted(lab) }); len(some) > 0 {
-			return some
-		}
-	}
-	return labs
-}
-
-func holdsWorkingDirectory(folder string) bool {
-	here, err := os.Getwd()
-	if err != nil {
-		return false
-	}
-	below, err := filepath.Rel(folder, here)
-	return err == nil && filepath.IsLocal(below)
-}
-
-func notStarted(why string) error {
-	return problem.Input("%s", why).Try("Begin with `lab workshop start first-pipeline`; `lab list workshops` shows the others.")
-}
-
-// existing returns the named lab and its progress. The lab is nil if there is none, and the
-// progress empty if it is no workshop's or drill's.
-func existing(ctx context.Context, host *stack.Host, name string) (*stack.Lab, record, error) {
-	lab, err := host.Find(ctx, name)
-	if errors.Is(err, stack.ErrNoLab) {
-		return nil, record{}, nil
-	} else if err != nil {
-		return nil, record{}, err
-	}
-	saved, err := loadRecord(lab.Dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	return lab, saved, err
-}
-
-func nameTaken(name string) error {
-	return problem.Input("there is already a lab called %s, which is used for something else", name).Try("Choose another with --name.")
 }

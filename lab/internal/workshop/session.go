@@ -1,16 +1,14 @@
 package workshop
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/runner"
+	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/workdir"
 )
@@ -27,43 +25,6 @@ type Session struct {
 	labDir  workdir.Dir
 	options stack.UpOptions
 	saved   record
-}
-
-// StartOptions say where a workshop takes place.
-type StartOptions struct {
-	// Name is the lab's, and by default the workshop's ID.
-	Name string
-	// Folder is the work folder: by default the earlier one, or NAME-work in the working directory.
-	Folder string
-}
-
-// Start begins a workshop, or brings its lab back up where the attendee left it.
-func Start(ctx context.Context, host *stack.Host, w *Workshop, options StartOptions) (*Session, error) {
-	name := cmp.Or(options.Name, w.ID)
-	lab, saved, err := existing(ctx, host, name)
-	if err != nil {
-		return nil, err
-	}
-	if lab != nil && saved.Workshop != w.ID {
-		return nil, nameTaken(name)
-	}
-	if saved.Folder, err = filepath.Abs(cmp.Or(options.Folder, saved.Folder, name+"-work")); err != nil {
-		return nil, err
-	}
-	s, err := newSession(host, w, name, saved)
-	if err != nil {
-		return nil, err
-	}
-	s.Lab = lab
-	switch lesson, err := w.Find(saved.Lesson); {
-	case err != nil:
-		return s, s.Reset(ctx, s.firstUnpassed(), false)
-	case !saved.Ready:
-		return s, s.Reset(ctx, lesson, true)
-	default:
-		s.Lesson = lesson
-		return s, s.comeBack(ctx)
-	}
 }
 
 func newSession(host *stack.Host, w *Workshop, name string, saved record) (*Session, error) {
@@ -88,57 +49,6 @@ func openSession(host *stack.Host, lab *stack.Lab, saved record) (*Session, erro
 	return s, nil
 }
 
-func (s *Session) firstUnpassed() *Lesson {
-	for i := range s.Workshop.Lessons {
-		if lesson := &s.Workshop.Lessons[i]; !s.Passed(lesson) {
-			return lesson
-		}
-	}
-	return &s.Workshop.Lessons[0]
-}
-
-// comeBack starts the lab as the attendee left it, with their own settings and edits.
-func (s *Session) comeBack(ctx context.Context) error {
-	if err := s.save(); err != nil {
-		return err
-	}
-	if err := s.up(ctx, s.Lab.Spec); err != nil {
-		return err
-	}
-	if err := s.furnish(ctx, nil); err != nil {
-		return err
-	}
-	return s.resumeJobs(ctx)
-}
-
-// Resume starts the jobs that the lesson needs, in a lab that has just come up. It does nothing
-// to a lab with no workshop.
-func Resume(ctx context.Context, host *stack.Host, lab *stack.Lab) error {
-	saved, err := loadRecord(lab.Dir)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && (saved.isDrill() || !saved.Ready) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	s, err := openSession(host, lab, saved)
-	if err != nil {
-		// The lab is up, which is what was asked for.
-		progress.Notice(ctx, "The lab's workshop cannot go on: %v. %s", err, problem.Of(err).Next)
-		return nil
-	}
-	progress.Notice(ctx, "You are at %s. `lab workshop show` shows it.", s.Place())
-	return s.resumeJobs(ctx)
-}
-
-// resumeJobs leaves alone a jobmanager that has seen any job: the attendee may have ended it on purpose.
-func (s *Session) resumeJobs(ctx context.Context) error {
-	jobs, err := s.Lab.Flink().Jobs(ctx)
-	if err != nil || len(jobs) > 0 {
-		return err
-	}
-	return s.do(ctx, "Start the lesson's jobs", s.Lesson.Jobs)
-}
-
 // Place says where the attendee is, such as "lesson 2 of 7, Tables on topics".
 func (s *Session) Place() string {
 	return fmt.Sprintf("lesson %d of %d, %s", s.Lesson.Number, len(s.Workshop.Lessons), s.Lesson.Title)
@@ -152,8 +62,7 @@ func (s *Session) Passed(lesson *Lesson) bool { return slices.Contains(s.saved.P
 
 // Hints returns the lesson's hints so far, with one more than last time if there is one.
 func (s *Session) Hints() (shown []string, total int, err error) {
-	s.saved.Hints = min(s.saved.Hints+1, len(s.Lesson.Hints))
-	return s.Lesson.Hints[:s.saved.Hints], len(s.Lesson.Hints), s.save()
+	return s.saved.nextHint(string(s.labDir), s.Lesson.Hints)
 }
 
 // Following returns the lesson after the current one, or nil.
@@ -168,3 +77,35 @@ func (s *Session) save() error { return s.saved.save(string(s.labDir)) }
 
 // InFolder reports whether the working directory is in the work folder.
 func (s *Session) InFolder() bool { return holdsWorkingDirectory(s.Folder()) }
+
+// up reports as one phase, since most calls find little to do. The first may have much to fetch.
+func (s *Session) up(ctx context.Context, settings spec.Lab) error {
+	up := func(ctx context.Context) error {
+		lab, err := s.host.Up(ctx, s.name, settings, s.options)
+		if lab != nil {
+			s.Lab = lab
+		}
+		return err
+	}
+	if s.Lab == nil {
+		return up(ctx)
+	}
+	return progress.Phase(ctx, "Bring the lab up", func() error { return up(progress.Silent(ctx)) })
+}
+
+// do runs steps under one title: their own names could give a lesson's fault away.
+func (s *Session) do(ctx context.Context, title string, steps []spec.Step) error {
+	if len(steps) == 0 {
+		return nil
+	}
+	return progress.Phase(ctx, title, func() error {
+		_, err := s.run(ctx, steps)
+		return err
+	})
+}
+
+func (s *Session) run(ctx context.Context, steps []spec.Step) ([]runner.StepResult, error) {
+	run := runner.Attach(s.host, s.Lab)
+	defer run.Close(ctx)
+	return run.Do(progress.Silent(ctx), steps)
+}

@@ -96,10 +96,11 @@ func (w *Workshop) Minutes() (total int) {
 // Find returns a lesson by its number or its folder's name.
 func (w *Workshop) Find(name string) (*Lesson, error) {
 	var ids []string
-	for i := range w.Lessons {
-		if ids = append(ids, w.Lessons[i].ID()); strings.EqualFold(name, ids[i]) {
+	for i, lesson := range w.Lessons {
+		if strings.EqualFold(name, lesson.ID()) {
 			return &w.Lessons[i], nil
 		}
+		ids = append(ids, lesson.ID())
 	}
 	number, err := strconv.Atoi(name)
 	switch {
@@ -113,19 +114,16 @@ func (w *Workshop) Find(name string) (*Lesson, error) {
 
 // Labs returns the settings that the workshop's lab goes through, for fetching ahead.
 func (w *Workshop) Labs() []spec.Lab {
-	var labs []*spec.Lab
+	var labs []spec.Lab
+	var last *spec.Lab // a lesson with no lab of its own shares the one before
 	for _, lesson := range w.Lessons {
 		for _, lab := range []*spec.Lab{lesson.Lab, lesson.Solution.Lab} {
-			if lab != nil && !slices.Contains(labs, lab) {
-				labs = append(labs, lab)
+			if lab != nil && lab != last {
+				labs, last = append(labs, *lab), lab
 			}
 		}
 	}
-	settings := make([]spec.Lab, len(labs))
-	for i, lab := range labs {
-		settings[i] = *lab
-	}
-	return settings
+	return labs
 }
 
 // Steps returns the steps of the lesson that can change the lab or need something fetched.

@@ -2,7 +2,6 @@ package workshop
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -22,17 +21,7 @@ const (
 	solutionFolder = "solution"
 )
 
-const (
-	largestText = 256 << 10
-	largestFile = 64 << 20
-	mostFiles   = 1000
-)
-
-// fileSet holds files for the work folder, by name.
-type fileSet map[string]fileSource
-
-// fileSource is the folder that has a file, or nil for a file that must not be there.
-type fileSource = fs.FS
+const largestText = 256 << 10
 
 func (w *Workshop) readIntroduction(document *spec.Document) {
 	if w.About.String() == "" {
@@ -108,70 +97,4 @@ func (l *Lesson) takeText(text, name string) error {
 		}
 	}
 	return nil
-}
-
-// listFiles returns the files below one of a lesson's folders, which need not exist.
-func listFiles(lesson fs.FS, name string) (fileSet, error) {
-	folder, err := fs.Sub(lesson, name)
-	if err != nil {
-		return nil, err
-	}
-	files := fileSet{}
-	err = fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
-		switch {
-		case file == "." && errors.Is(err, fs.ErrNotExist):
-			return nil
-		case err != nil:
-			return err
-		case file != "." && isHidden(entry.Name()) && entry.IsDir():
-			return fs.SkipDir
-		case entry.IsDir() || isHidden(entry.Name()):
-			return nil
-		case len(files) == mostFiles:
-			return problem.Input("it has more than %d files", mostFiles)
-		}
-		files[file] = folder
-		return checkFile(file, entry)
-	})
-	if err != nil {
-		return nil, problem.Input("%s/: %w", name, err)
-	}
-	return files, nil
-}
-
-func checkFile(name string, entry fs.DirEntry) error {
-	info, err := entry.Info()
-	switch {
-	case err != nil:
-		return err
-	case !info.Mode().IsRegular():
-		return problem.Input("%s is not a plain file", name).Try("Put a copy in place of a link.")
-	case info.Size() > largestFile:
-		return problem.Input("%s is larger than %d MiB", name, largestFile>>20)
-	}
-	return checkWorkName(name)
-}
-
-// isHidden marks the files that are never copied. Other programs take commands from some, such as .git/config and .envrc.
-func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
-
-// checkWorkName keeps a workshop inside the work folder, and out of lab's own parts of it.
-func checkWorkName(name string) error {
-	top, _, _ := strings.Cut(strings.ToLower(name), "/")
-	switch {
-	case !fs.ValidPath(name) || strings.ContainsAny(name, `\:`) || name != markdown.Printable(name):
-		return problem.Input("%q is not a path in the work folder", name).Try("Write it with no .. and no leading slash.")
-	case slices.Contains([]string{clusterLink, keptFolder, strings.ToLower(lessonCopy)}, top):
-		return problem.Input("lab uses the name %s in the work folder", top).Try("Rename it.")
-	}
-	return nil
-}
-
-func (s fileSet) read(name string) ([]byte, error) {
-	file, err := s[name].Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, largestFile))
 }

@@ -1,0 +1,87 @@
+package workshop
+
+import (
+	"slices"
+	"time"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
+)
+
+// mostSought bounds a topic check, which compares each of its records with each of the topic's.
+const mostSought = 50
+
+// What a check's steps wait for unless they say otherwise: an attendee is watching.
+const (
+	expectWithin = 3 * time.Second
+	queryWithin  = 20 * time.Second
+)
+
+// complete checks a lesson that follows one with the inherited lab, and returns the lab that it leaves.
+func (l *Lesson) complete(document *spec.Document, inherited *spec.Lab) *spec.Lab {
+	if l.Lab == nil {
+		l.Lab = inherited
+	} else {
+		document.ResolveLab(l.Lab, spec.Overrides{})
+	}
+	solved := l.Lab
+	if l.Solution.Lab != nil {
+		solved = l.Solution.Lab
+		document.ResolveLab(solved, spec.Overrides{})
+	}
+	document.CheckSteps(*l.Lab, l.Setup)
+	document.CheckSteps(*l.Lab, l.Jobs)
+	document.CheckSteps(*l.Lab, l.Shows)
+	document.CheckSteps(*solved, l.Solution.Steps)
+	if len(l.Checks) == 0 {
+		document.Report(&l.Checks, problem.Input("the lesson has no checks"))
+	}
+	for i := range l.Checks {
+		l.Checks[i].complete(document, *solved)
+	}
+	return solved
+}
+
+func (c *Check) complete(document *spec.Document, lab spec.Lab) {
+	if kinds := slices.DeleteFunc([]bool{c.Topic != nil, c.Job != nil, len(c.Steps) > 0}, func(set bool) bool { return !set }); len(kinds) != 1 {
+		document.Report(c, problem.Input("a check needs exactly one of: topic, job, steps"))
+	}
+	if c.Topic != nil {
+		document.Report(&c.Topic.Name, spec.CheckTopic(c.Topic.Name))
+		if len(c.Topic.Has) == 0 {
+			document.Report(&c.Topic.Has, problem.Input("has needs a record, or an empty topic would pass"))
+		}
+		if len(c.Topic.Has)+len(c.Topic.Lacks) > mostSought {
+			document.Report(&c.Topic.Has, problem.Input("a topic check looks for at most %d records", mostSought).Try("Use an expect step for more."))
+		}
+	}
+	for i, name := range c.Tables {
+		document.Report(&c.Tables[i], checkWorkName(name))
+	}
+	for i := range c.Steps {
+		document.Report(&c.Steps[i], hurry(&c.Steps[i]))
+	}
+	document.CheckSteps(lab, c.Steps)
+	for _, step := range c.Steps {
+		if step.Query == nil {
+			continue
+		}
+		// A query's line in workshop.yaml would only puzzle the attendee whose table fails it.
+		for i := range step.Query.SQL.Statements {
+			step.Query.SQL.Statements[i].At = spec.Position{}
+		}
+	}
+}
+
+// hurry shortens a step's default wait, and refuses a verb that would change the attendee's lab.
+func hurry(step *spec.Step) error {
+	switch {
+	case step.Expect != nil && step.Expect.Within == 0:
+		step.Expect.Within = expectWithin
+	case step.Query != nil && step.Query.Within == 0:
+		step.Query.Within = queryWithin
+	case !slices.Contains([]string{"", "query", "expect", "exec"}, step.Verb()):
+		return problem.Input("a check only looks, so it cannot have the verb %s", step.Verb()).Try("Use query, expect or exec.")
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package workshop
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/repro"
+	"flinklab/lab/internal/spec"
+)
+
+// lot is an entry's place in the draw of a seed. The lowest wins, so a new entry changes few seeds' faults.
+func lot(seed, id string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(seed+"\x00"+id))) }
+
+// drawn returns the catalogue's IDs in the order of their lots.
+func drawn(seed string) ([]string, error) {
+	catalogue, err := explain.Shipped()
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, entry := range catalogue.Entries {
+		ids = append(ids, entry.ID)
+	}
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Compare(lot(seed, a), lot(seed, b)) })
+	return ids, nil
+}
+
+func drawRecipe(seed string, all bool) (*repro.Recipe, error) {
+	ids, err := drawn(seed)
+	if err != nil {
+		return nil, err
+	}
+	usual, err := spec.Resolve(spec.Lab{}, spec.Overrides{})
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		// An entry that has no recipe can be explained, but not caused.
+		if recipe, err := repro.Load(id, spec.Overrides{}); err == nil && (all || needsOnly(recipe, usual)) {
+			return recipe, nil
+		}
+	}
+	return nil, errors.New("the catalogue has no fault for a drill")
+}
+
+// needsOnly reports whether a recipe runs with what was fetched for the usual lab, as it must with no network.
+func needsOnly(recipe *repro.Recipe, usual spec.Lab) bool {
+	fetches := func(step spec.Step) bool { return step.Submit != nil || step.Change != nil && len(step.Change.Add) > 0 }
+	flink := recipe.Lab.Flink
+	return flink.Version == usual.Flink.Version && recipe.Lab.Kafka.Version == usual.Kafka.Version &&
+		flink.Connector == usual.Flink.Connector && len(flink.Jars) == 0 && !slices.ContainsFunc(recipe.Needs(), fetches)
+}

@@ -1,0 +1,66 @@
+package workshop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
+)
+
+// lookBySteps runs a check's steps, after creating the attendee's tables.
+func (s *Session) lookBySteps(ctx context.Context, check *Check) error {
+	steps := check.Steps
+	for _, name := range slices.Backward(check.Tables) {
+		statements, err := readDefinitions(s.Folder(), name)
+		if err != nil {
+			return err
+		}
+		steps = append([]spec.Step{{SQL: &spec.SQL{Script: spec.Script{Statements: statements}}}}, steps...)
+	}
+	results, err := s.run(ctx, steps)
+	// The step's own failure leaves out its line in workshop.yaml, which is nothing to the attendee.
+	for _, result := range results {
+		switch {
+		case result.Failure == nil:
+		case result.Verb == "exec" && result.Output != "":
+			return errors.New(strings.TrimSpace(result.Output))
+		default:
+			return result.Failure.Err()
+		}
+	}
+	return err
+}
+
+// readDefinitions returns those statements of an attendee's file that define something and start nothing.
+func readDefinitions(folder, name string) ([]spec.Statement, error) {
+	file, err := os.OpenInRoot(folder, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no %s in %s", name, folder)
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	statements, err := stack.ReadScript(name, file)
+	if err != nil {
+		return nil, err
+	}
+	defines := regexp.MustCompile(`(?i)^(CREATE\s+(TEMPORARY\s+)?(SYSTEM\s+)?(TABLE|VIEW|FUNCTION)\b|ALTER\s+TABLE\b|ADD\s+JAR\b|SET\s*'table\.)`)
+	fills := regexp.MustCompile(`(?is)^CREATE\s+(TEMPORARY\s+)?TABLE\b.*\bAS[\s(]+(SELECT|WITH|VALUES|TABLE)\b`)
+	var definitions []spec.Statement
+	for _, statement := range statements {
+		if defines.MatchString(statement.Text) && !fills.MatchString(statement.Text) {
+			definitions = append(definitions, spec.Statement{Text: statement.Text, At: spec.Position{File: name, Line: statement.Line}})
+		}
+	}
+	if len(definitions) == 0 {
+		return nil, fmt.Errorf("%s creates no table", name)
+	}
+	return definitions, nil
+}
