@@ -4,14 +4,18 @@ package e2e
 
 import (
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // island is a machine with no network: an empty Docker engine and an empty cache,
@@ -19,7 +23,9 @@ import (
 type island struct {
 	*sandbox
 	// root has a short path, because the engine's sockets must.
-	root   string
+	root string
+	// holder is the process that keeps the namespaces.
+	holder string
 	enter  []string
 	engine *exec.Cmd
 }
@@ -43,7 +49,8 @@ func newIsland(t *testing.T) *island {
 	i.Check(holder.Start())
 	t.Cleanup(func() { i.Check(input.Close()); i.Check(holder.Wait()) })
 
-	i.enter = []string{"--target", strconv.Itoa(holder.Process.Pid), "--net", "--mount", "--", "env", "--chdir", i.Dir}
+	i.holder = strconv.Itoa(holder.Process.Pid)
+	i.enter = []string{"--target", i.holder, "--net", "--mount", "--", "env", "--chdir", i.Dir}
 	i.Env = []string{"DOCKER_HOST=" + i.socket(), "DOCKER_CONTEXT=", "LAB_CACHE=" + filepath.Join(i.root, "cache"), "LAB_IMAGES=auto"}
 	i.Run("ip", "link", "set", "lo", "up")
 	i.startEngine()
@@ -52,6 +59,30 @@ func newIsland(t *testing.T) *island {
 }
 
 func (i *island) socket() string { return "unix://" + filepath.Join(i.root, "docker.sock") }
+
+// Listen opens a port on the island's loopback, through which the test can lend it a way out.
+func (i *island) Listen() (listener net.Listener) {
+	i.t.Helper()
+	network, err := os.Open(filepath.Join("/proc", i.holder, "ns", "net"))
+	i.Check(err)
+	defer network.Close()
+	done := make(chan error)
+	go func() {
+		runtime.LockOSThread() // never unlocked, so that the thread ends here
+		err := unix.Setns(int(network.Fd()), unix.CLONE_NEWNET)
+		if err == nil {
+			listener, err = net.Listen("tcp4", "127.0.0.1:0")
+		}
+		done <- err
+	}()
+	i.Check(<-done)
+	return listener
+}
+
+// Command prepares a program to run on the island.
+func (i *island) Command(args ...string) *exec.Cmd {
+	return i.sandbox.Command("nsenter", append(i.enter, args...)...)
+}
 
 // Try runs a program on the island. Words such as NAME=value before it set its environment.
 func (i *island) Try(args ...string) outcome {

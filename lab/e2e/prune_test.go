@@ -5,6 +5,7 @@ package e2e
 import (
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,17 +40,19 @@ func wantAll(t *testing.T, output string, texts ...string) {
 	}
 }
 
-// Downloading into an empty cache is slow, so one test has it go through a proxy, be killed and be damaged.
+// Downloading into an empty cache is slow, so one test has it go through a company's proxy, be killed and be damaged.
 func TestFullDownloads(t *testing.T) {
 	s := newSandbox(t)
 	s.Lab("pull")
 	cache := t.TempDir()
-	proxy := newProxy(t)
-	s.Env = []string{"LAB_CACHE=" + cache, "LAB_IMAGES=build", "https_proxy=" + proxy.url}
+	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	s.Check(err)
+	proxy := newProxy(s, listener)
+	s.Env = append(proxy.env, "LAB_CACHE="+cache, "LAB_IMAGES=build")
 	render := []string{"render", "plaintext", "--stock", "-o", "out"}
 	killWhen(s, func(lab *exec.Cmd) string { return fmt.Sprint("lab.oneoff.pid=", lab.Process.Pid) }, render...)
 	s.Lab(render...)
-	if proxy.tunnels.Swap(0) == 0 {
+	if proxy.requests.Swap(0) == 0 {
 		t.Error("the downloads did not go through the proxy")
 	}
 	wantAll(t, s.Lab("prune"), "Removed container", "Removed folder")
@@ -65,7 +68,7 @@ func TestFullDownloads(t *testing.T) {
 	s.Check(errors.Join(os.Truncate(jars[0], 1000), os.Truncate(originals[0], 1000)))
 	got := s.Try("lab", "render", "plaintext", "--stock", "-o", "again")
 	wantAll(t, got.Stderr, "is damaged")
-	if proxy.tunnels.Load() == 0 {
+	if proxy.requests.Load() == 0 {
 		t.Error("Maven did not go through the proxy")
 	}
 	inLib := filepath.Join("jobmanager", "lib", filepath.Base(jars[0]))
