@@ -66,10 +66,6 @@ func buildJob(ctx context.Context, host *stack.Host, lab spec.Lab, project spec.
 	if err != nil {
 		return err
 	}
-	properties, err := stack.JobProperties(lab)
-	if err != nil {
-		return err
-	}
-	_, err = host.Images.BuildJob(ctx, source, properties)
+	_, err = host.BuildJob(ctx, lab, source)
 	return err
 }

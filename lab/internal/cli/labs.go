@@ -64,10 +64,5 @@ func (a *app) withKafka(command *cobra.Command, work func(*kafka.Client) error) 
 	if err != nil {
 		return err
 	}
-	client, err := lab.Kafka()
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	return work(client)
+	return lab.WithKafka(command.Context(), work)
 }

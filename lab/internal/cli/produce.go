@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/problem"
@@ -31,13 +32,23 @@ func (a *app) produceCommand() *cobra.Command {
 			if err := topic.Check(); err != nil {
 				return err
 			}
-			source, err := a.recordSource(command.Context(), args[1:], layout)
+			ctx := command.Context()
+			source, repeatable, err := a.recordSource(ctx, args[1:], layout)
 			if err != nil {
 				return err
 			}
-			return a.withKafka(command, func(client *kafka.Client) error {
-				return produce(command.Context(), client, topic, source)
+			// A mistake in the last line must not leave all the others in the topic. They are read during the login.
+			var check errgroup.Group
+			if repeatable {
+				check.Go(func() error { return firstMistake(ctx, source) })
+			}
+			err = a.withKafka(command, func(client *kafka.Client) error {
+				if _, err := client.Topics(ctx); cmp.Or(check.Wait(), err) != nil {
+					return err
+				}
+				return produce(ctx, client, topic, source)
 			})
+			return cmp.Or(check.Wait(), err)
 		},
 	}
 	command.Flags().IntVar(&topic.Partitions, "partitions", 0, "how many partitions the topic gets if it is created (default 1)")
@@ -53,31 +64,31 @@ func addLayoutFlags(command *cobra.Command, layout *records.Layout) {
 }
 
 // recordSource returns the records of the file, if one is named, or else of the standard input.
-func (a *app) recordSource(ctx context.Context, file []string, layout records.Layout) (records.Source, error) {
+func (a *app) recordSource(ctx context.Context, file []string, layout records.Layout) (source records.Source, repeatable bool, err error) {
 	if len(file) == 0 || file[0] == "-" {
 		if isTerminal(a.stdin) {
 			progress.Notice(ctx, "Type one record a line, and end with Ctrl-D.")
 		}
-		return records.Read("stdin", a.stdin, layout), nil
+		return records.Read("stdin", a.stdin, layout), false, nil
 	}
 	name := file[0]
 	info, err := os.Stat(name)
 	if err != nil {
-		return nil, problem.Input("%w", err).Try("Name a file with one record a line, or pipe the records in.")
+		return nil, false, problem.Input("%w", err).Try("Name a file with one record a line, or pipe the records in.")
 	}
 	if info.IsDir() {
-		return nil, problem.Input("%s is a folder", name).Try("Name a file with one record a line.")
+		return nil, false, problem.Input("%s is a folder", name).Try("Name a file with one record a line.")
 	}
-	source := records.File(name, func() (io.ReadCloser, error) { return os.Open(name) }, layout)
-	if info.Mode().IsRegular() {
-		// A mistake in the last line must not leave all the others in the topic.
-		for _, err := range source {
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return nil, err
-			}
+	return records.File(name, func() (io.ReadCloser, error) { return os.Open(name) }, layout), info.Mode().IsRegular(), nil
+}
+
+func firstMistake(ctx context.Context, source records.Source) error {
+	for _, err := range source {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
 		}
 	}
-	return source, nil
+	return nil
 }
 
 func produce(ctx context.Context, client *kafka.Client, topic kafka.Topic, source records.Source) error {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/http"
 	"time"
+
+	"flinklab/lab/internal/wait"
 )
 
 const (
@@ -51,25 +53,17 @@ func (g *Gateway) Open(ctx context.Context) (*Session, error) {
 }
 
 func (s *Session) keepAlive(ctx context.Context) {
-	for beats := time.Tick(heartbeatInterval); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-beats:
-			// If the session is lost, the next statement says so.
-			_ = s.api.call(ctx, http.MethodPost, s.path+"/heartbeat", nil, nil)
-		}
-	}
+	_ = wait.Watch(ctx, heartbeatInterval, func(ctx context.Context) error {
+		// If the session is lost, the next statement says so.
+		_ = s.api.call(ctx, http.MethodPost, s.path+"/heartbeat", nil, nil)
+		return nil
+	})
 }
 
 // Close ends the session, even if ctx has ended. The jobs of its INSERTs run on.
 func (s *Session) Close(ctx context.Context) error {
 	s.stopHeartbeat()
-	ctx, cancel := tidying(ctx)
+	ctx, cancel := wait.Tidying(ctx, tidyLimit)
 	defer cancel()
 	return s.api.call(ctx, http.MethodDelete, s.path, nil, nil)
-}
-
-func tidying(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), tidyLimit)
 }

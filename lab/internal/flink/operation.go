@@ -139,7 +139,7 @@ func (op *operation) outcome(ctx context.Context, job *tracker, gateway error) e
 // close frees the operation and, unless keepJob is set, cancels its job.
 // Errors are dropped: they would only hide the statement's own outcome.
 func (op *operation) close(ctx context.Context, keepJob bool) {
-	ctx, cancel := tidying(ctx)
+	ctx, cancel := wait.Tidying(ctx, tidyLimit)
 	defer cancel()
 	if !op.planned {
 		_, _ = op.firstPage(ctx) // it may be about to submit a job

@@ -51,7 +51,7 @@ func (s *Session) Execute(ctx context.Context, statement string, out Output) (Re
 
 func (s *Session) submit(ctx context.Context, statement string) (*operation, error) {
 	// An interrupted request could leave a job that nobody knows of.
-	ctx, cancel := tidying(ctx)
+	ctx, cancel := wait.Tidying(ctx, tidyLimit)
 	defer cancel()
 	var reply struct{ OperationHandle string }
 	if err := s.api.call(ctx, http.MethodPost, s.path+"/statements", map[string]string{"statement": statement}, &reply); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/wait"
 )
 
 func (r *Attached) cancel(ctx context.Context) error {
@@ -33,7 +34,7 @@ func (r *Attached) cancelFrom(ctx context.Context, first int) error {
 
 // cancelIDs goes on even if ctx has ended.
 func (r *Attached) cancelIDs(ctx context.Context, ids ...string) error {
-	ctx, cancel := tidying(ctx)
+	ctx, cancel := wait.Tidying(ctx, tidyLimit)
 	defer cancel()
 	return r.cluster.Cancel(ctx, ids...)
 }

@@ -45,8 +45,7 @@ func Edit(ctx context.Context, host *stack.Host, lab *stack.Lab, change *spec.Ch
 // AddedJars returns the paths and Maven coordinates of the jars that a change adds to a lab.
 func AddedJars(lab spec.Lab, change *spec.Change) ([]string, error) {
 	release, err := versions.FindFlink(lab.Flink.Version)
-	connectors := map[string][]string{spec.ConnectorSQL: release.SQLConnector, spec.ConnectorThin: release.ThinConnector}
-	return slices.Concat(connectors[change.Connector], change.Add), err
+	return slices.Concat(stack.ConnectorJars(release, change.Connector), change.Add), err
 }
 
 // editService goes through workdir, which follows no link out of the lab's folder.

@@ -134,7 +134,3 @@ func (r *Attached) kafka() (_ *kafka.Client, err error) {
 	}
 	return r.client, err
 }
-
-func tidying(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), tidyLimit)
-}

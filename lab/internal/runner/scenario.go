@@ -8,6 +8,7 @@ import (
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/wait"
 )
 
 // Options adjust how a scenario runs.
@@ -94,7 +95,7 @@ func (r *Result) conclude(setUp StepResult, steps []StepResult, end StepResult) 
 
 // leave fails a scenario that had passed if something of it is left behind.
 func (r *Result) leave(ctx context.Context, place venue, run *Attached) {
-	ctx, cancel := tidying(ctx)
+	ctx, cancel := wait.Tidying(ctx, tidyLimit)
 	defer cancel()
 	err := place.leave(slowPhasesOnly(ctx), run)
 	switch {

@@ -44,11 +44,7 @@ func (s *sharedLab) enter(ctx context.Context, scenario *spec.Scenario) (*stack.
 	if err := s.claimTopics(ctx, client, scenario); err != nil {
 		return nil, err
 	}
-	var topics []kafka.Topic
-	for _, topic := range scenario.Lab.Kafka.Topics {
-		topics = append(topics, kafka.Topic{Name: topic.Name, Partitions: topic.Partitions, Config: topic.Config})
-	}
-	return s.lab, client.EnsureTopics(ctx, topics...)
+	return s.lab, stack.EnsureTopics(ctx, client, scenario.Lab.Kafka.Topics)
 }
 
 func (s *sharedLab) claimTopics(ctx context.Context, client *kafka.Client, scenario *spec.Scenario) error {

@@ -10,6 +10,7 @@ import (
 	"flinklab/lab/internal/quote"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/versions"
+	"flinklab/lab/internal/wait"
 )
 
 const (
@@ -44,7 +45,7 @@ func (r *Attached) fromSavepoint(ctx context.Context, step *spec.SQL, run func(s
 			return err
 		}
 		defer func() {
-			ctx, cancel := tidying(ctx)
+			ctx, cancel := wait.Tidying(ctx, tidyLimit)
 			defer cancel()
 			_ = r.execute(ctx, spec.Statement{Text: "RESET " + key}, flink.Output{}) // fails only with the whole session
 		}()

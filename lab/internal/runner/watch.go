@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/wait"
 )
 
 const (
@@ -19,17 +20,15 @@ const (
 
 // watching calls work off, with the reason, as soon as a job fails or a service dies.
 func (r *Attached) watching(ctx context.Context, work func(context.Context) error) error {
-	watched, stop := context.WithCancelCause(ctx)
+	working, stop := context.WithCancel(ctx)
+	watchers, watched := errgroup.WithContext(working)
 	jobs := slices.Clone(r.jobs) // work may add some
-	var watchers errgroup.Group
 	watchers.Go(func() error {
-		return every(watched, jobInterval, stop, func() error { return r.checkJobs(watched, jobs) })
+		return wait.Watch(watched, jobInterval, func(ctx context.Context) error { return r.checkJobs(ctx, jobs) })
 	})
-	watchers.Go(func() error {
-		return every(watched, serviceInterval, stop, func() error { return r.checkServices(watched) })
-	})
+	watchers.Go(func() error { return wait.Watch(watched, serviceInterval, r.checkServices) })
 	err := work(watched)
-	stop(nil)
+	stop()
 	found := watchers.Wait()
 	switch {
 	case found != nil:
@@ -41,21 +40,6 @@ func (r *Attached) watching(ctx context.Context, work func(context.Context) erro
 		}
 	}
 	return err
-}
-
-// every calls check until ctx ends, or ends ctx with check's error.
-func every(ctx context.Context, interval time.Duration, stop context.CancelCauseFunc, check func() error) error {
-	for ticks := time.Tick(interval); ; {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticks:
-			if err := check(); err != nil && ctx.Err() == nil {
-				stop(err)
-				return err
-			}
-		}
-	}
 }
 
 func (r *Attached) checkHealth(ctx context.Context) error {

@@ -10,6 +10,7 @@ import (
 	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/wait"
 	"flinklab/lab/internal/workdir"
 )
 
@@ -35,7 +36,7 @@ func (c *client) command(args ...string) engine.Command {
 // close ends the client if its user left first; Docker would let it run on, with its query.
 func (c *client) close(ctx context.Context, endedByItself bool) {
 	if pid, err := c.lab.folder.Read(c.inLab + "/pid"); err == nil && !endedByItself {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+		ctx, cancel := wait.Tidying(ctx, 5*time.Second)
 		defer cancel()
 		_ = c.lab.run(ctx, spec.SQLClient, "bash", "-c", `kill "$0"`, strings.TrimSpace(string(pid))) // it may be gone
 	}

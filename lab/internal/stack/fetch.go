@@ -74,8 +74,7 @@ func (h *Host) fetchPackages(ctx context.Context, p *parts) error {
 }
 
 func (h *Host) fetchJars(ctx context.Context, p *parts, flink versions.Flink) (err error) {
-	connectors := map[string][]string{spec.ConnectorSQL: flink.SQLConnector, spec.ConnectorThin: flink.ThinConnector}
-	if p.connector, err = h.Jars(ctx, connectors[p.settings.Flink.Connector]); err != nil {
+	if p.connector, err = h.Jars(ctx, ConnectorJars(flink, p.settings.Flink.Connector)); err != nil {
 		return err
 	}
 	p.sources.Jars = map[string][]string{}
@@ -104,4 +103,9 @@ func (h *Host) Jars(ctx context.Context, jars []string) ([]string, error) {
 	}
 	fetched, err := h.Images.Jars(ctx, coordinates)
 	return append(fetched, paths...), err
+}
+
+// ConnectorJars returns the Maven coordinates that a value of flink.connector stands for.
+func ConnectorJars(release versions.Flink, connector string) []string {
+	return map[string][]string{spec.ConnectorSQL: release.SQLConnector, spec.ConnectorThin: release.ThinConnector}[connector]
 }

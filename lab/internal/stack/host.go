@@ -20,7 +20,6 @@ import (
 const (
 	NameLabel    = "lab.name"
 	HomeLabel    = "lab.home"
-	DirLabel     = "lab.dir"
 	projectLabel = "com.docker.compose.project"
 	serviceLabel = "com.docker.compose.service"
 	oneOffLabel  = "com.docker.compose.oneoff"

@@ -35,7 +35,11 @@ func (l *Lab) Kafka() (*kafka.Client, error) {
 	return kafka.Connect(config)
 }
 
-func (l *Lab) withKafka(use func(*kafka.Client) error) error {
+// WithKafka lends a client. If Kafka has exited it says why at once, where the client would wait for its return.
+func (l *Lab) WithKafka(ctx context.Context, use func(*kafka.Client) error) error {
+	if err := l.kafkaAlive(ctx); err != nil {
+		return err
+	}
 	client, err := l.Kafka()
 	if err != nil {
 		return err
@@ -67,12 +71,17 @@ func (l *Lab) provision(ctx context.Context, client *kafka.Client, before *Lab) 
 			return err
 		}
 	}
-	var topics []kafka.Topic
-	for _, topic := range l.Spec.Kafka.Topics {
-		topics = append(topics, kafka.Topic{Name: topic.Name, Partitions: topic.Partitions, Config: topic.Config})
-	}
-	if len(topics) == 0 {
+	return EnsureTopics(ctx, client, l.Spec.Kafka.Topics)
+}
+
+// EnsureTopics creates those of a lab file's topics that are missing.
+func EnsureTopics(ctx context.Context, client *kafka.Client, wanted []spec.Topic) error {
+	if len(wanted) == 0 {
 		return nil
+	}
+	topics := make([]kafka.Topic, len(wanted))
+	for i, topic := range wanted {
+		topics[i] = kafka.Topic{Name: topic.Name, Partitions: topic.Partitions, Config: topic.Config}
 	}
 	return client.EnsureTopics(ctx, topics...)
 }
@@ -94,7 +103,7 @@ func (l *Lab) changeACLs(ctx context.Context, acls []spec.ACL, change func(*kafk
 	if l.Spec.Security.ACLs == nil {
 		return problem.Input("the lab %s does not check ACLs", l.Name).Try("Add security.acls to its lab file; an empty list allows nothing.")
 	}
-	return l.withKafka(func(client *kafka.Client) error { return change(client, ctx, l.forUser(acls)...) })
+	return l.WithKafka(ctx, func(client *kafka.Client) error { return change(client, ctx, l.forUser(acls)...) })
 }
 
 func (l *Lab) acls() []kafka.ACL {

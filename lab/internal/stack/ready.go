@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
-	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/problem"
@@ -21,8 +18,6 @@ const (
 	// startLimit allows for a whole class starting labs on one server.
 	startLimit = 4 * time.Minute
 	watchEvery = 400 * time.Millisecond
-	// whyLines is how much of a service's log is searched for the reason that it failed.
-	whyLines = 300
 )
 
 // probe is one thing that must answer for a lab to be usable.
@@ -86,7 +81,7 @@ func (l *Lab) await(ctx context.Context, afterKafka func(context.Context, *kafka
 	defer client.Close()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	go l.watch(ctx, stop)
+	go func() { stop(wait.Watch(ctx, watchEvery, func(ctx context.Context) error { return l.Alive(ctx) })) }()
 	// One at a time, because each attempt takes processor time from the services.
 	for _, p := range l.probes(client, afterKafka) {
 		if err := progress.Phase(ctx, "Wait for "+p.what, func() error { return l.awaitProbe(ctx, p, client) }); err != nil {
@@ -112,54 +107,4 @@ func (l *Lab) awaitProbe(ctx context.Context, p probe, client *kafka.Client) err
 		return context.Cause(ctx)
 	}
 	return problem.Env("%w", err).WithLog(l.lastLines(ctx, p.service)).Try("See `lab logs %s --name %s`.", p.service, l.Name)
-}
-
-// watch ends ctx, with the reason, as soon as a service has died.
-func (l *Lab) watch(ctx context.Context, stop context.CancelCauseFunc) {
-	ticker := time.NewTicker(watchEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			if err := l.Alive(ctx); err != nil {
-				stop(err)
-			}
-		}
-	}
-}
-
-// Alive fails, with the log that says why, if a service other than the excepted ones has exited.
-func (l *Lab) Alive(ctx context.Context, except ...string) error {
-	containers, err := l.containers(ctx)
-	if err != nil {
-		return err
-	}
-	if len(containers) == 0 {
-		return l.notRunning()
-	}
-	for _, container := range containers {
-		service := serviceOf(container)
-		if container.State != "exited" && container.State != "dead" || slices.Contains(except, service) || !slices.Contains(l.Services(), service) {
-			continue
-		}
-		details, err := l.host.Engine.Inspect(ctx, container.ID)
-		if err != nil {
-			return err
-		}
-		if details.OOMKilled {
-			return problem.Env("%s was killed because Docker ran out of memory", service).
-				Try("Give Docker more memory, or take down other labs; `lab doctor` says how much is needed.")
-		}
-		return problem.Failure("%s exited with status %d", service, details.ExitCode).WithLog(l.lastLines(ctx, service)).
-			Try("See `lab logs %s --name %s`; `lab restart --name %[2]s` starts it again.", service, l.Name)
-	}
-	return nil
-}
-
-func (l *Lab) lastLines(ctx context.Context, service string) string {
-	var log strings.Builder
-	_ = l.Logs(ctx, []string{service}, engine.LogOptions{Tail: whyLines}, &log) // the failure matters more than its log
-	return log.String()
 }

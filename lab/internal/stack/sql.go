@@ -19,8 +19,8 @@ import (
 	"flinklab/lab/internal/textfile"
 )
 
-// MaxScript is the most SQL that lab reads from one file, in bytes.
-const MaxScript = 4 << 20
+// maxScript is the most SQL that lab reads from one file, in bytes.
+const maxScript = 4 << 20
 
 // Flink returns a client of the jobmanager.
 func (l *Lab) Flink() *flink.Cluster { return flink.NewCluster(l.FlinkURL()) }
@@ -69,7 +69,7 @@ func (l *Lab) initStatements() ([]sqltext.Statement, error) {
 
 // ReadScript reads SQL and splits it into statements. Errors give its name.
 func ReadScript(name string, source io.Reader) ([]sqltext.Statement, error) {
-	script, err := textfile.Read(source, MaxScript)
+	script, err := textfile.Read(source, maxScript)
 	if err != nil {
 		return nil, problem.Input("%s: %w", name, err)
 	}
@@ -89,6 +89,11 @@ func (s *SQL) Expand(statement string) (string, error) {
 func (s *SQL) Execute(ctx context.Context, statement string, out flink.Output) (flink.Result, error) {
 	result, err := s.execute(ctx, statement, out)
 	return result, errors.Join(err, s.lab.record(s.id, statement, err))
+}
+
+// Unrecorded is Execute for a statement that is no part of the user's work in the lab, and stays out of its journal.
+func (s *SQL) Unrecorded(ctx context.Context, statement string, out flink.Output) (flink.Result, error) {
+	return s.execute(ctx, statement, out)
 }
 
 func (s *SQL) execute(ctx context.Context, statement string, out flink.Output) (flink.Result, error) {

@@ -6,14 +6,11 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
-	"strconv"
 	"strings"
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
-	"flinklab/lab/internal/versions"
 	"flinklab/lab/internal/workdir"
 )
 
@@ -33,27 +30,6 @@ type Submission struct {
 	Stdout io.Writer
 	// Job, if set, is told the id of each job as soon as it is submitted.
 	Job func(id string)
-}
-
-// JobProperties are the Maven properties that build a job for this lab.
-func (l *Lab) JobProperties() map[string]string { return jobProperties(l.layout.Flink) }
-
-// JobProperties are the Maven properties that build a job for a lab with these settings.
-func JobProperties(settings spec.Lab) (map[string]string, error) {
-	release, err := versions.FindFlink(settings.Flink.Version)
-	if err != nil {
-		return nil, err
-	}
-	return jobProperties(release), nil
-}
-
-func jobProperties(release versions.Flink) map[string]string {
-	connector := release.ThinConnector[0]
-	return map[string]string{
-		"flink.version":     release.Version,
-		"connector.version": connector[strings.LastIndex(connector, ":")+1:],
-		"java.release":      strconv.Itoa(release.Java),
-	}
 }
 
 // Submit runs a jar's program in sql-client, as `flink run --detached` does.
@@ -110,9 +86,4 @@ func (l *Lab) runProgram(ctx context.Context, s Submission) (jobs []string, err 
 		err = problem.Failure("the job's program failed: %s", flink.RootCause(log.String())).WithLog(log.String())
 	}
 	return jobs, err
-}
-
-// BuildJob builds a Maven project for this lab's versions, and returns its jar.
-func (l *Lab) BuildJob(ctx context.Context, source fs.FS) (string, error) {
-	return l.host.Images.BuildJob(ctx, source, l.JobProperties())
 }

@@ -59,7 +59,7 @@ func (t *trainee) train(ctx context.Context) error {
 	if t.lab, err = t.host.up(ctx, name, folder, parts, UpOptions{Temporary: true, BeforeStart: unnest}); err != nil {
 		return err
 	}
-	if err := t.lab.withKafka(func(client *kafka.Client) error { return feed(ctx, client) }); err != nil {
+	if err := t.lab.WithKafka(ctx, func(client *kafka.Client) error { return feed(ctx, client) }); err != nil {
 		return err
 	}
 	return t.exercise(ctx)

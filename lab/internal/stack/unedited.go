@@ -3,7 +3,6 @@ package stack
 import (
 	"context"
 
-	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/render"
 )
 
@@ -21,9 +20,4 @@ func (l *Lab) Unedited(ctx context.Context) (map[string]string, error) {
 		texts[file.Name] = string(file.Content)
 	}
 	return texts, err
-}
-
-// Unrecorded is Execute for a statement that is no part of the user's work in the lab, and stays out of its journal.
-func (s *SQL) Unrecorded(ctx context.Context, statement string, out flink.Output) (flink.Result, error) {
-	return s.execute(ctx, statement, out)
 }

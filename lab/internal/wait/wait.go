@@ -63,3 +63,22 @@ func For(ctx context.Context, what string, limit time.Duration, probe func(conte
 		}
 	}
 }
+
+// Watch calls check at each interval until it fails or ctx ends, which is no failure.
+func Watch(ctx context.Context, interval time.Duration, check func(context.Context) error) error {
+	for ticks := time.Tick(interval); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticks:
+			if err := check(ctx); err != nil && ctx.Err() == nil {
+				return err
+			}
+		}
+	}
+}
+
+// Tidying returns the context for clean-up, which goes on after an interrupt, but only for so long.
+func Tidying(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), limit)
+}

@@ -53,3 +53,19 @@ func TestStopAndCancellationEndTheWaitWithTheirOwnError(t *testing.T) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }
+
+func TestWatchEndsWithTheFirstFailureOrWithItsContext(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for limit, want := range map[time.Duration]error{time.Minute: errNotYet, 2500 * time.Millisecond: nil} {
+			ctx, cancel := context.WithTimeout(t.Context(), limit)
+			outcomes := []error{nil, nil, errNotYet}
+			err := Watch(ctx, time.Second, func(context.Context) (outcome error) {
+				outcome, outcomes = outcomes[0], outcomes[1:]
+				return outcome
+			})
+			if cancel(); !errors.Is(err, want) {
+				t.Errorf("within %s: got %v", limit, err)
+			}
+		}
+	})
+}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
 )
 
 // emptyLab leaves a running lab with the lesson's settings, no jobs and no records.
@@ -40,11 +40,7 @@ func (s *Session) renewTopics(ctx context.Context) error {
 			return err
 		}
 	}
-	var topics []kafka.Topic
-	for _, topic := range s.Lab.Spec.Kafka.Topics {
-		topics = append(topics, kafka.Topic{Name: topic.Name, Partitions: topic.Partitions, Config: topic.Config})
-	}
-	return client.EnsureTopics(ctx, topics...)
+	return stack.EnsureTopics(ctx, client, s.Lab.Spec.Kafka.Topics)
 }
 
 // renewACLs takes back what any lesson's steps grant. Up has seen to the ACLs of the settings.
