@@ -38,11 +38,11 @@ func TestFullErrors(t *testing.T) {
 }
 
 // reproduce breaks and fixes a lab, and has the broken lab's logs explained.
-func reproduce(t *testing.T, id string) {
+func reproduce(t *testing.T, id string, flags ...string) {
 	t.Parallel()
 	s := newSandbox(t)
 	logs := filepath.Join(s.Dir, "broken.log")
-	story := s.Lab("repro", id, "--logs", logs)
+	story := s.Lab(append([]string{"repro", id, "--logs", logs}, flags...)...)
 	catalogue, err := explain.Shipped()
 	s.Check(err)
 	entry, err := catalogue.Find(id)
@@ -61,7 +61,7 @@ func reproduce(t *testing.T, id string) {
 		t.Fatalf("its own logs are explained as %+v", report.Causes)
 	}
 	s.Gone()
-	if os.Getenv("LAB_UPDATE") != "" {
+	if os.Getenv("LAB_UPDATE") != "" && len(flags) == 0 {
 		log, err := os.ReadFile(logs)
 		s.Check(err)
 		s.Check(os.WriteFile(filepath.Join("..", "internal", "explain", "testdata", id+".log"), excerpt(string(log), report.Causes[0].Evidence), 0o600))
