@@ -16,26 +16,24 @@ const (
 )
 
 // showExplanation tells what the log behind a failure shows: its known cause,
-// or else its root cause. The whole log is shown only with --trace.
-func (a *app) showExplanation(w io.Writer, log string) {
+// or else what its root cause adds to the message. The whole log is shown only with --trace.
+func (a *app) showExplanation(w io.Writer, message, log string) {
 	if log = strings.TrimSpace(log); log == "" {
 		return
 	}
 	if a.trace {
 		fmt.Fprintf(w, "\n%s\n", sqltext.Mask(log))
 	}
-	fmt.Fprintln(w)
 	report, err := explainLog(context.Background(), strings.NewReader(log))
-	root := explain.Gist(log)
+	root := explain.Gist(log, message)
 	switch {
 	case err == nil && len(report.Causes) > 0:
+		fmt.Fprintln(w)
 		writeReport(w, report, false)
 	case a.trace:
-		fmt.Fprintln(w, "The catalogue has no entry for this error.")
-	default:
-		for _, line := range root {
-			fmt.Fprintf(w, "  %s\n", line)
-		}
+		fmt.Fprintln(w, "\nThe catalogue has no entry for this error.")
+	case len(root) > 0:
+		fmt.Fprintf(w, "\n  %s\n", strings.Join(root, "\n  "))
 	}
 	if !a.trace && strings.Count(log, "\n") >= len(root) {
 		fmt.Fprintln(w, "\nAdd --trace to see the whole log.")

@@ -22,7 +22,7 @@ func (a *app) fail(err error) int {
 	if a.unaided {
 		a.showUnexplained(a.stderr, p.Log)
 	} else {
-		a.showExplanation(a.stderr, p.Log)
+		a.showExplanation(a.stderr, p.Error(), p.Log)
 	}
 	if p.Next != "" {
 		fmt.Fprintln(a.stderr, p.Next)

@@ -8,20 +8,25 @@ import (
 	"flinklab/lab/internal/quote"
 )
 
+// inCell keeps a value from starting another column or row.
+var inCell = strings.NewReplacer("\t", `\t`, "\n", `\n`, "\r", `\r`)
+
 // rowPrinter prints a query's rows as they come, so its columns are separated by tabs rather than aligned.
 type rowPrinter struct {
 	app     *app
 	mask    func(string) string
 	flags   sqlFlags
 	columns []string
-	printed int
-	err     error
+	// query is set for the rows of a job, and updating if it may take rows back.
+	query, updating bool
+	printed         int
+	err             error
 }
 
 // begin names the columns on stderr, which leaves stdout to the rows.
 func (p *rowPrinter) begin(columns []string) {
 	if p.columns = columns; !p.flags.asJSON {
-		fmt.Fprintln(p.app.stderr, strings.Join(columns, "\t"))
+		fmt.Fprintln(p.app.stderr, p.line("op", columns))
 	}
 }
 
@@ -35,13 +40,21 @@ func (p *rowPrinter) print(row flink.Row) (more bool) {
 	return p.err == nil && p.printed != p.flags.count
 }
 
-// text marks the rows that are not plain inserts with their kind of change.
-func (p *rowPrinter) text(row flink.Row) string {
-	line := strings.Join(row.Cells(), "\t")
-	if row.Kind != "+I" {
-		line = row.Kind + "\t" + line
+func (p *rowPrinter) text(row flink.Row) string { return p.mask(p.line(row.Kind, row.Cells())) }
+
+// line lays out the header and the rows alike. Plans and definitions keep their line breaks.
+func (p *rowPrinter) line(op string, cells []string) string {
+	var columns []string
+	if p.updating {
+		columns = append(columns, op)
 	}
-	return p.mask(line)
+	for _, cell := range cells {
+		if p.query {
+			cell = inCell.Replace(cell)
+		}
+		columns = append(columns, cell)
+	}
+	return strings.Join(columns, "\t")
 }
 
 func (p *rowPrinter) json(row flink.Row) string {

@@ -38,7 +38,7 @@ func (a *app) showResult(w io.Writer, result runner.Result) {
 	}
 	fmt.Fprintf(w, "\n%s\n", result.Failure.Message)
 	writeIndented(w, result.Failure.Diff)
-	a.showExplanation(w, result.Failure.Log)
+	a.showExplanation(w, result.Failure.Message, result.Failure.Log)
 	if result.Failure.Next != "" {
 		fmt.Fprintf(w, "\n%s\n", result.Failure.Next)
 	}

@@ -114,7 +114,16 @@ func (a *app) runStatements(ctx context.Context, lab *stack.Lab, statements []st
 }
 
 func runStatement(ctx context.Context, session *stack.SQL, text string, rows *rowPrinter) error {
-	result, err := session.Execute(ctx, text, flink.Output{Columns: rows.begin, Row: rows.print, Limit: rows.flags.timeout})
+	result, err := session.Execute(ctx, text, flink.Output{
+		Job: func(string) { rows.query = true },
+		Columns: func(names []string) {
+			// Flink is asked while the job deploys, when there are no rows to print yet.
+			rows.updating = rows.query && !rows.flags.asJSON && !flink.OnlyInserts(ctx, session.Unrecorded, text)
+			rows.begin(names)
+		},
+		Row:   rows.print,
+		Limit: rows.flags.timeout,
+	})
 	switch {
 	case err != nil && !errors.Is(err, flink.ErrTimeUp):
 		return err

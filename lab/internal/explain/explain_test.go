@@ -70,6 +70,13 @@ func TestOneMessageSeveralCauses(t *testing.T) {
 	}
 }
 
+func TestAdviceFitsAFormatOptionWithoutItsPrefix(t *testing.T) {
+	causes := explained(t, "Unsupported options found for 'kafka'.\n\nUnsupported options:\n\nignore-parse-errors\n").Causes
+	if len(causes) != 1 || !strings.Contains(causes[0].Fix, "'csv.ignore-parse-errors'") {
+		t.Errorf("got %+v", causes)
+	}
+}
+
 func TestLookAlikesAreNotGuessed(t *testing.T) {
 	for _, log := range []string{
 		"",
@@ -160,10 +167,33 @@ func TestReadErrorsAndCancellationEndTheScan(t *testing.T) {
 func TestGist(t *testing.T) {
 	trace := "a.Exception: outer\n\tat a\nCaused by: b.Exception: middle\n\tat b\nCaused by: c.Exception: password=hunter2\n" + strings.Repeat("\tat c\n", 50)
 	want := []string{"Caused by: b.Exception: middle", "Caused by: c.Exception: password=******", "at c", "at c"}
-	if got := Gist(trace); !slices.Equal(got, want) {
+	if got := Gist(trace, ""); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if got := Gist("1\n2\n3\n4\n5\n6\n\n7\n"); !slices.Equal(got, []string{"3", "4", "5", "6", "7"}) {
+	if got := Gist("1\n2\n3\n4\n5\n6\n\n7\n", ""); !slices.Equal(got, []string{"3", "4", "5", "6", "7"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestGistOfAMistakeInSQLRepeatsNothing(t *testing.T) {
+	const gateway, invalid = "a.SqlExecutionException: Failed to execute the operation 1.", "org.apache.flink.table.api.ValidationException: "
+	for told, c := range map[string]struct{ outer, root, want string }{
+		`ParseException: Encountered "t" at line 1, column 15.`: {
+			`org.apache.calcite.sql.parser.SqlParseException: Encountered "t" at line 1, column 15.`,
+			`a.ParseException: Encountered "t" at line 1, column 15.` + "\nWas expecting one of:\n    <EOF>", "",
+		},
+		"SqlValidatorException: At line 2, column 3: No 'x'": {
+			"org.apache.calcite.runtime.CalciteContextException: From line 2, column 3 to line 2, column 6: No 'x'",
+			"a.SqlValidatorException: No 'x'", "",
+		},
+		"ValidationException: Types differ. Cause: the number.": {
+			gateway, invalid + "Types differ.\nCause: the number.\n\nQuery schema: [a]\nSink schema:  []", "Query schema: [a]|Sink schema: []",
+		},
+		"IllegalArgumentException: maybe": {invalid + "Invalid value for 'k'.", "a.IllegalArgumentException: maybe", "Invalid value for 'k'."},
+	} {
+		trace := "a.Exception: x\n\tat a\nCaused by: " + c.outer + "\n\tat b\nCaused by: " + c.root + "\n\tat c\n\t... 7 more"
+		if got := strings.Join(Gist(trace, "-e:1: "+told), "|"); got != c.want {
+			t.Errorf("after %q: got %q, want %q", told, got, c.want)
+		}
 	}
 }

@@ -1,15 +1,26 @@
 package explain
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"flinklab/lab/internal/sqltext"
 )
 
+var (
+	// sqlMistake matches the exceptions with which Flink refuses a statement.
+	sqlMistake = regexp.MustCompile(`org\.apache\.(?:calcite\.[\w.]+|flink\.table\.api\.(?:SqlParser|Validation|Table))Exception: `)
+	// beforeMessage matches an exception's class, and the position that Calcite adds.
+	beforeMessage = regexp.MustCompile(`^(?:Caused by: )?[\w$]+(?:\.[\w$]+)+: (?:(?:From|At) line [^:]+: )?`)
+	afterMessage  = regexp.MustCompile(`^(?:at |\.\.\. \d|Suppressed: |Was expecting|Supported options:)`)
+)
+
 // Gist returns the few lines of a stack trace or log that say most: the last
 // two causes and the first frames of the last, or else the end. The one before
 // the last often names the option or value. They are cleaned as evidence is.
-func Gist(log string) []string {
+// Of a mistake in SQL it returns no frames, and only what the user was not told already.
+func Gist(log, told string) []string {
 	const shown, frames = 5, 2
 	var lines []string
 	var causes []int
@@ -27,8 +38,33 @@ func Gist(log string) []string {
 	}
 	last := causes[len(causes)-1]
 	root := lines[last:min(last+1+frames, len(lines))]
-	if len(causes) == 1 {
-		return root
+	var outer []string
+	if len(causes) > 1 {
+		outer = []string{lines[causes[len(causes)-2]]}
 	}
-	return append([]string{lines[causes[len(causes)-2]]}, root...)
+	if sqlMistake.MatchString(log) {
+		return untold(outer, lines[last:], clean(told))
+	}
+	return append(outer, root...)
+}
+
+// untold returns what the outer cause and the root cause's message add to told.
+func untold(outer, root []string, told string) []string {
+	const longestMessage = 20
+	known := func(line string) bool {
+		message := strings.TrimSuffix(beforeMessage.ReplaceAllString(line, ""), ellipsis)
+		return strings.Contains(told, strings.TrimPrefix(message, "SQL validation failed. ")) ||
+			strings.HasPrefix(message, "Failed to execute the operation") // the gateway wraps every error in this
+	}
+	if end := slices.IndexFunc(root, afterMessage.MatchString); end >= 0 {
+		root = root[:end]
+	}
+	for len(root) > 0 && known(root[0]) {
+		root = root[1:]
+	}
+	lines := append(slices.DeleteFunc(outer, known), root[:min(len(root), longestMessage)]...)
+	for i, line := range lines {
+		lines[i] = beforeMessage.ReplaceAllString(line, "")
+	}
+	return lines
 }

@@ -9,12 +9,17 @@ import (
 // never cut, because half a secret would escape masking.
 const longCause = 160
 
-var javaPackage = regexp.MustCompile(`^(?:[a-z_][\w$]*\.)+([A-Z][\w$]*(?::|$))`)
+var (
+	javaPackage = regexp.MustCompile(`^(?:[a-z_][\w$]*\.)+([A-Z][\w$]*(?::|$))`)
+	// The validator's exception has no position: the one around it does.
+	sqlPosition = regexp.MustCompile(`CalciteContextException: (?:From|At) (line \d+, column \d+)`)
+)
 
 // RootCause returns the innermost exception of a Java stack trace, on one line
-// and without its package.
+// and without its package. A mistake in SQL comes with its place in the statement.
 func RootCause(trace string) string {
 	const marker = "\nCaused by: "
+	position := sqlPosition.FindStringSubmatch(trace)
 	if at := strings.LastIndex(trace, marker); at >= 0 {
 		trace = trace[at+len(marker):]
 	}
@@ -28,6 +33,9 @@ func RootCause(trace string) string {
 	}
 	// Exceptions that crossed the network name their class twice.
 	cause = strings.TrimPrefix(cause, "org.apache.flink.util.SerializedThrowable: ")
+	if position != nil && !strings.Contains(cause, position[1]) {
+		cause = strings.Replace(cause, ": ", ": At "+position[1]+": ", 1)
+	}
 	return javaPackage.ReplaceAllString(cause, "$1")
 }
 

@@ -21,6 +21,13 @@ func TestRootCause(t *testing.T) {
 			"a.ParseException: Encountered \"FORM\" at line 1, column 10.\nWas expecting one of:\n    <EOF>\n",
 			"ParseException: Encountered \"FORM\" at line 1, column 10.",
 		},
+		"a validation error": {
+			"a.CalciteContextException: From line 2, column 3 to line 2, column 6: No 'x'\n\tat x\nCaused by: a.SqlValidatorException: No 'x'\n\tat x",
+			"SqlValidatorException: At line 2, column 3: No 'x'",
+		},
+		"a position only once": {
+			"a.CalciteContextException: At line 1, column 8: No 'x'\n\tat x", "CalciteContextException: At line 1, column 8: No 'x'",
+		},
 		"an exception from another JVM": {
 			"a.X: y\nCaused by: org.apache.flink.util.SerializedThrowable: java.io.IOException: gone\n\tat x", "IOException: gone",
 		},

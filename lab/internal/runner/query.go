@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"strings"
 	"sync"
 	"time"
 
@@ -47,7 +46,9 @@ func (r *Attached) query(ctx context.Context, step *spec.Query) (err error) {
 	if q.session, err = r.announce(ctx, q.statement); err != nil {
 		return err
 	}
-	q.appendOnly = sync.OnceValue(func() bool { return step.Changelog || q.onlyInserts(ctx) })
+	q.appendOnly = sync.OnceValue(func() bool {
+		return step.Changelog || flink.OnlyInserts(ctx, q.session.Unrecorded, q.statement.Text)
+	})
 	running, stop := context.WithCancel(ctx)
 	var done sync.WaitGroup
 	done.Go(func() { q.execute(running) })
@@ -117,17 +118,6 @@ func (q *query) read(ctx context.Context) (now reading, err error) {
 	now.matched = q.comparison.Matched()
 	now.hopeless = q.comparison.Hopeless() && (now.ended || q.appendOnly())
 	return now, nil
-}
-
-// onlyInserts reads the changelog mode of the top node of the query's plan.
-func (q *query) onlyInserts(ctx context.Context) bool {
-	var plan string
-	_, _ = q.session.Unrecorded(ctx, "EXPLAIN CHANGELOG_MODE "+q.statement.Text, flink.Output{Row: func(row flink.Row) bool {
-		plan = string(row.Fields[0])
-		return false
-	}}) // with no plan, the query gets all of its time
-	_, mode, _ := strings.Cut(plan, "changelogMode=[")
-	return strings.HasPrefix(mode, "I]")
 }
 
 // flush takes a checkpoint of a query that has them on: Flink shows its rows only after one.
