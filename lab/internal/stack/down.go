@@ -105,6 +105,9 @@ func (l *Lab) stop(ctx context.Context, containers []engine.Container) error {
 			if (serviceOf(container) == spec.ZooKeeper) != zookeeper {
 				return nil
 			}
+			if serviceOf(container) == spec.Jobmanager {
+				return l.host.Engine.Kill(ctx, container.ID) // given time, it deletes its jobs' checkpoints
+			}
 			return l.host.Engine.Stop(ctx, container.ID, stopLimit)
 		})
 		if err != nil {
