@@ -18,12 +18,25 @@ import (
 // manifest holds the fingerprint of each file as lab last wrote it.
 type manifest map[string]string
 
-const manifestRecord = "files"
+const (
+	manifestRecord = "files"
+	// pendingRecord lists the files that Apply is writing, and is left only by one that was interrupted.
+	pendingRecord = "pending"
+)
 
 func (d Dir) manifest() (manifest, error) {
-	written := manifest{}
-	if err := d.Load(manifestRecord, &written); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+	written, pending := manifest{}, manifest{}
+	for record, into := range map[string]*manifest{manifestRecord: &written, pendingRecord: &pending} {
+		if err := d.Load(record, into); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	for name, fingerprint := range pending {
+		if exists, same := d.holds(name, fingerprint); same {
+			written[name] = fingerprint
+		} else if !exists {
+			delete(written, name)
+		}
 	}
 	return written, nil
 }
@@ -126,7 +139,7 @@ func (p *Plan) Changes() []string {
 // Apply carries the plan out. If it is interrupted, the next plan does the rest.
 // BeforeCopies is called, if any file is to be copied, once all the others are in place.
 func (p *Plan) Apply(beforeCopies func() error) error {
-	if err := p.forgetMissing(); err != nil {
+	if err := p.announce(); err != nil {
 		return err
 	}
 	for _, name := range p.remove {
@@ -160,22 +173,29 @@ func (p *Plan) Apply(beforeCopies func() error) error {
 			return err
 		}
 	}
-	return p.dir.Save(manifestRecord, p.manifest)
-}
-
-// forgetMissing keeps a file that is yet to be restored from passing for one
-// that the user deleted, should Apply be interrupted.
-func (p *Plan) forgetMissing() error {
-	written, err := p.dir.manifest()
-	if err != nil || len(written) == 0 || len(p.write) == 0 {
+	if err := p.dir.Save(manifestRecord, p.manifest); err != nil {
 		return err
 	}
-	for _, file := range p.write {
-		if written[file.Name] == p.manifest[file.Name] {
-			delete(written, file.Name)
-		}
+	return p.dir.Remove(recordName(pendingRecord))
+}
+
+// announce keeps the files that Apply has written from passing for the user's own,
+// and those that it has not for ones that the user deleted, should it be interrupted.
+func (p *Plan) announce() error {
+	written, err := p.dir.manifest()
+	if err != nil || len(p.write) == 0 {
+		return err
 	}
-	return p.dir.Save(manifestRecord, written)
+	pending := maps.Clone(p.manifest)
+	maps.DeleteFunc(pending, func(name, fingerprint string) bool { return written[name] == fingerprint })
+	for _, file := range p.write {
+		pending[file.Name] = p.manifest[file.Name]
+	}
+	// What an earlier attempt wrote is recorded before its list is replaced.
+	if err := p.dir.Save(manifestRecord, written); err != nil {
+		return err
+	}
+	return p.dir.Save(pendingRecord, pending)
 }
 
 func (m manifest) names() []string { return slices.Sorted(maps.Keys(m)) }

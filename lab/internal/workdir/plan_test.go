@@ -146,6 +146,33 @@ func TestPurgeLeavesOnlyTheUsersFiles(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedWriteLeavesNoFileThatPassesForTheUsers(t *testing.T) {
+	cache, d := Dir(t.TempDir()), Dir(filepath.Join(t.TempDir(), "lab"))
+	put(t, cache, "a.jar", "jar")
+	jar := File{Name: "jobmanager/a.jar", Source: cache.Path("a.jar"), Ownership: Removable}
+	keytab := File{Name: "jobmanager/user.keytab", Content: []byte("key")}
+	interrupt := func(compose string) {
+		plan, err := d.Plan([]File{jar, keytab, {Name: "compose.yaml", Content: []byte(compose)}})
+		must(t, err)
+		if err := plan.Apply(func() error { return fs.ErrClosed }); !errors.Is(err, fs.ErrClosed) {
+			t.Fatal(err)
+		}
+	}
+	interrupt("one")
+	interrupt("two")
+	if kept, err := d.Purge(); err != nil || len(kept) > 0 {
+		t.Errorf("purging kept %v, %v", kept, err)
+	}
+
+	must(t, sync(d, jar))
+	must(t, os.RemoveAll(d.Path("jobmanager")))
+	interrupt("one")
+	must(t, sync(d, jar))
+	if got := content(t, d, jar.Name); got != "jar" {
+		t.Errorf("the jar holds %q", got)
+	}
+}
+
 func TestNames(t *testing.T) {
 	for _, name := range []string{"", "../x", "a/b", ".", "A", "-a", "a b", "实验", strings.Repeat("a", maxName+1)} {
 		if _, err := Named("home", name); err == nil {
