@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -118,13 +119,29 @@ func (e *exporter) encode(scenario *spec.Scenario) ([]byte, error) {
 }
 
 // save replaces no file, not even one that has appeared since the folder was checked.
+// If it fails it takes back what it wrote, so that the same command can be run again.
 func save(dir string, files map[string][]byte) error {
+	var written []string
 	for name, content := range files {
-		if err := create(filepath.Join(dir, filepath.FromSlash(name)), content); err != nil {
+		err := create(filepath.Join(dir, filepath.FromSlash(name)), content)
+		if !errors.Is(err, fs.ErrExist) {
+			written = append(written, name)
+		}
+		if err != nil {
+			remove(dir, written)
 			return problem.Env("cannot export to %s: %w", dir, err)
 		}
 	}
 	return nil
+}
+
+// remove deletes files, and the folders that this leaves empty.
+func remove(dir string, names []string) {
+	for _, name := range names {
+		for ; name != "."; name = path.Dir(name) {
+			_ = os.Remove(filepath.Join(dir, filepath.FromSlash(name)))
+		}
+	}
 }
 
 func create(name string, content []byte) error {

@@ -31,6 +31,16 @@ func (c *Cluster) Taskmanagers(ctx context.Context) (int, error) {
 	return min(overview.Taskmanagers, overview.Slots), err
 }
 
+// TaskmanagerIDs returns the ids of the registered taskmanagers, which begin with their host and a colon.
+func (c *Cluster) TaskmanagerIDs(ctx context.Context) (ids []string, err error) {
+	var list struct{ Taskmanagers []struct{ ID string } }
+	err = c.api.get(ctx, "/taskmanagers", &list)
+	for _, taskmanager := range list.Taskmanagers {
+		ids = append(ids, taskmanager.ID)
+	}
+	return ids, err
+}
+
 // Jobs returns all jobs, ended ones included. Unlike the pages about one job,
 // this one is never served from the jobmanager's cache.
 func (c *Cluster) Jobs(ctx context.Context) ([]Job, error) {

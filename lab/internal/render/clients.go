@@ -50,8 +50,8 @@ func (l Lab) HostLogin() string {
 	return ""
 }
 
-// TableOptions is what a table needs to reach the lab's Kafka, as SQL.
-func (l Lab) TableOptions() string {
+// TableOptions is what a table needs to reach the lab's Kafka, as SQL with gap after each comma.
+func (l Lab) TableOptions(gap string) string {
 	login := "" // Under Kerberos, Flink's own configuration logs in.
 	if security := l.Spec.Security; security.Mechanism != "" && !security.Kerberos() {
 		login = l.passwordLogin(l.shadingPrefix())
@@ -61,7 +61,7 @@ func (l Lab) TableOptions() string {
 	for _, option := range l.javaOptions(bootstrap, login, func(name string) string { return "/opt/flink/secrets/" + name }) {
 		lines = append(lines, quote.SQL("properties."+option[0])+" = "+quote.SQL(option[1]))
 	}
-	return strings.Join(lines, ",\n")
+	return strings.Join(lines, ","+gap)
 }
 
 func (l Lab) shadingPrefix() string {

@@ -33,7 +33,7 @@ func (f *folder) addFlink(sources Sources) {
 			f.files = append(f.files, workdir.File{Name: service + "/" + name, Source: copies[name], Ownership: workdir.Removable})
 		}
 		f.add(f.ConfigFile(service), workdir.Editable, f.flinkConfig(service, base))
-		f.add(service+"/secrets/kafka-options.sql", workdir.Generated, []byte(f.TableOptions()+"\n"))
+		f.add(service+"/secrets/kafka-options.sql", workdir.Generated, []byte(f.TableOptions("\n")+"\n"))
 		for _, store := range f.clientStores() {
 			f.add(service+"/secrets/"+store.kind+".p12", workdir.Removable, store.content)
 		}

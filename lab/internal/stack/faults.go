@@ -19,6 +19,7 @@ func (l *Lab) Kill(ctx context.Context, service string) error {
 
 // Start starts a service that was killed.
 func (l *Lab) Start(ctx context.Context, service string) error {
+	l.noteDeparted(ctx)
 	return l.act(ctx, service, l.host.Engine.Start)
 }
 

@@ -24,7 +24,7 @@ type JournalEntry struct {
 
 // Portable takes the lab's own options and secrets out of SQL, so that it runs in another lab.
 func (l *Lab) Portable(sql string) string {
-	return l.Mask(strings.ReplaceAll(sql, l.layout.TableOptions(), "${kafka}"))
+	return l.Mask(strings.ReplaceAll(sql, l.layout.TableOptions("\n"), "${kafka}"))
 }
 
 func (l *Lab) record(session, statement string, outcome error) error {

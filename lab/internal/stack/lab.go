@@ -23,6 +23,8 @@ type Lab struct {
 	// temporary labs belong to the command that made them, which holds a claim until release.
 	temporary bool
 	release   func()
+	// departed holds the ids of taskmanagers that ended without signing off.
+	departed []string
 }
 
 // state is what a lab's folder remembers between commands.

@@ -42,6 +42,9 @@ func (l *Lab) probes(client *kafka.Client, afterKafka func(context.Context, *kaf
 			return expectCount("brokers", count, l.Spec.Kafka.Brokers, err)
 		}},
 		{what: "Flink", service: l.Spec.Taskmanagers()[0], check: func(ctx context.Context) error {
+			if err := l.checkDeparted(ctx); err != nil {
+				return err
+			}
 			count, err := cluster.Taskmanagers(ctx)
 			return expectCount("taskmanagers", count, l.Spec.Flink.Taskmanagers, err)
 		}},

@@ -25,6 +25,7 @@ func (l *Lab) Restart(ctx context.Context, services ...string) error {
 		if err := l.stop(ctx, containers); err != nil {
 			return err
 		}
+		l.noteDeparted(ctx)
 		return each(containers, func(c engine.Container) error { return l.host.Engine.Start(ctx, c.ID) })
 	})
 	if err != nil {

@@ -82,7 +82,11 @@ func ReadScript(name string, source io.Reader) ([]sqltext.Statement, error) {
 
 // Expand replaces ${kafka} with the options that reach the lab's Kafka. The result is not masked.
 func (s *SQL) Expand(statement string) (string, error) {
-	return sqltext.Expand(statement, map[string]string{"kafka": s.lab.layout.TableOptions()})
+	return expand(statement, s.lab.layout.TableOptions("\n"))
+}
+
+func expand(statement, options string) (string, error) {
+	return sqltext.Expand(statement, map[string]string{"kafka": options})
 }
 
 // Execute runs one statement, as flink.Session does, and notes it in the journal. Its errors are masked.
@@ -97,7 +101,7 @@ func (s *SQL) Unrecorded(ctx context.Context, statement string, out flink.Output
 }
 
 func (s *SQL) execute(ctx context.Context, statement string, out flink.Output) (flink.Result, error) {
-	expanded, err := s.Expand(statement)
+	expanded, err := expand(statement, s.lab.layout.TableOptions(" ")) // on one line, so that an error's line is the user's
 	if err != nil {
 		return flink.Result{}, err
 	}

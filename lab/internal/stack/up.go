@@ -193,6 +193,7 @@ func (l *Lab) composeUp(ctx context.Context, sources render.Sources) error {
 	if err != nil {
 		return err
 	}
+	l.noteDeparted(ctx)
 	for attempt := 1; ; attempt++ {
 		err := progress.Phase(ctx, "Start the containers", func() error {
 			return l.compose(ctx, "up", "--detach", "--remove-orphans")

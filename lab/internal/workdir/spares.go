@@ -18,6 +18,9 @@ const sparesRecord = "spares"
 
 // TakeSpares moves those of a new lab's copies into place that the folder has. Apply makes the rest.
 func (p *Plan) TakeSpares(folder string) {
+	if len(p.spares) == 0 || p.announce() != nil {
+		return
+	}
 	p.write = slices.DeleteFunc(p.write, func(file File) bool {
 		spare, wanted := p.spares[file.Name]
 		return wanted && p.dir.place(file.Name, func(staged string) error {
