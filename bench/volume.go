@@ -48,17 +48,22 @@ func transfer(b *bench) {
 }
 
 // pipeline compares the run time of one bounded job as Flink reports it, so that neither side's clients count.
-func pipeline(factor int) func(*bench) {
+// Unchained, its records pass through network buffers, as those of a job that shuffles do.
+func pipeline(factor int, unchained bool) func(*bench) {
+	settings, job := "SET 'table.dml-sync' = 'true';", "A job"
+	if unchained {
+		settings, job = settings+"SET 'pipeline.operator-chaining.enabled' = 'false';", "An unchained job"
+	}
 	return func(b *bench) {
 		count := factor * b.records
 		file := b.orders(count)
 		b.alternate(defaultSetup("kerberos"), func(side side) {
 			side.up()
 			side.produce("orders", file)
-			side.sql("SET 'table.dml-sync' = 'true';" + pipelineSQL("'scan.bounded.mode' = 'latest-offset', "))
+			side.sql(settings + pipelineSQL("'scan.bounded.mode' = 'latest-offset', "))
 			took := b.jobDuration(side.flinkURL())
 			b.requireLines(count, func(w io.Writer) { side.consume("doubled", count, w) })
-			b.record("A job over "+amount(count)+" records", seconds, side.column(), took.Seconds())
+			b.record(job+" over "+amount(count)+" records", seconds, side.column(), took.Seconds())
 			side.down()
 		})
 	}

@@ -9,7 +9,7 @@ shopt -s nullglob globstar
 tune() {
   # Most code runs too few times to be worth compiling, hence the thresholds.
   # The old generation is roomy, because untouched memory is free and growing it costs a full collection.
-  tuning=(-XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:-UsePerfData -Xms96m -XX:NewSize=12m
+  tuning=(-XX:+IgnoreUnrecognizedVMOptions -XX:-UsePerfData -Xms96m -XX:NewSize=12m
     -XX:Tier3InvocationThreshold=1500 -XX:Tier3MinInvocationThreshold=700 -XX:Tier3CompileThreshold=8000
     -XX:MetaspaceSize=128m -Djava.security.properties=/lab/java.security
     -Dorg.apache.flink.shaded.netty4.io.netty.allocator.maxOrder=5)
@@ -17,8 +17,10 @@ tune() {
     # Only records repay the optimising compiler, so it waits until code is hotter than any start makes it.
     tuning+=(-XX:Tier4InvocationThreshold=150000 -XX:Tier4MinInvocationThreshold=30000
       -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=1000000)
+    # This collector enlarges the young generation once records flow. Without its limit, it runs out of memory in the usual words.
+    tuning+=(-XX:+UseParallelGC -XX:GCTimeRatio=32 -XX:YoungGenerationSizeSupplement=0 -XX:-UseGCOverheadLimit)
   else
-    tuning+=(-XX:TieredStopAtLevel=1)
+    tuning+=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
   fi
   if [[ $LAB_MODE == training ]]; then
     tuning+=("-XX:DumpLoadedClassList=/data/$2.lambdas" "-Xlog:class+load=debug:file=/data/$2.loaded:tid:filecount=0")
