@@ -50,7 +50,7 @@ func transfer(b *bench) {
 // pipeline compares the run time of one bounded job as Flink reports it, so that neither side's clients count.
 // Unchained, its records pass through network buffers, as those of a job that shuffles do.
 func pipeline(factor int, unchained bool) func(*bench) {
-	settings, job := "SET 'table.dml-sync' = 'true';", "A job"
+	settings, job := "SET 'table.dml-sync' = 'true';\n", "A job"
 	if unchained {
 		settings, job = settings+"SET 'pipeline.operator-chaining.enabled' = 'false';", "An unchained job"
 	}
