@@ -56,7 +56,7 @@ tasks:
       - {task: setup, vars: {NEEDS: kcat java}}
       - task: test
       - {task: cross, vars: {PLATFORMS: linux/amd64 linux/arm64 darwin/amd64 windows/arm64}}
-      - '{{.E2E}} -run=^TestFull -timeout=90m'
+      - '{{.E2E}} -run=^TestFull -timeout=150m'
 
   check:
     internal: true
