@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 )
 
-// A lab's folder takes about 1 GiB, and so do the images and the cache for one pair of versions.
+// A lab's folder takes about 1 GiB, and so do the images, the cache for one pair of versions, and the spare copies.
 const leastSpace, goodSpace = 1.5 * gib, 5 * gib
 
 // checkFolder checks a folder that may not exist yet, and does not make it.
