@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // nestedJars are the jars that Flink keeps within others, and unpacks at each start.
@@ -109,5 +110,6 @@ func writeJar(name string, fill func(*zip.Writer) error) error {
 		return err
 	}
 	jar := zip.NewWriter(file)
-	return errors.Join(fill(jar), jar.Close(), file.Close())
+	// An archive is tied to its jars' times, and a bundle rounds them to the second.
+	return errors.Join(fill(jar), jar.Close(), file.Close(), os.Chtimes(name, time.Time{}, time.Now().Truncate(time.Second)))
 }

@@ -48,6 +48,9 @@ func TestUnnestLeavesAPointerToAnUncompressedJar(t *testing.T) {
 	if !bytes.Contains(plain, class) || !bytes.Equal(entryOf(t, plain, "A.class"), class) {
 		t.Error("the class is compressed or changed")
 	}
+	if info, err := os.Stat(filepath.Join(folder, "pointers.jar")); err != nil || info.ModTime().Nanosecond() != 0 {
+		t.Errorf("its time would not survive a bundle: %v, %v", info, err)
+	}
 	pointers, _ := os.ReadFile(filepath.Join(folder, "pointers.jar"))
 	manifest := entryOf(t, entryOf(t, pointers, "flink-rpc-akka.jar"), "META-INF/MANIFEST.MF")
 	if !strings.Contains(string(manifest), "Class-Path: /lab/archives/flink-rpc-akka.jar\n") {
