@@ -61,21 +61,21 @@ func newIsland(t *testing.T) *island {
 func (i *island) socket() string { return "unix://" + filepath.Join(i.root, "docker.sock") }
 
 // Listen opens a port on the island's loopback, through which the test can lend it a way out.
-func (i *island) Listen() (listener net.Listener) {
+func (i *island) Listen() net.Listener {
 	i.t.Helper()
-	network, err := os.Open(filepath.Join("/proc", i.holder, "ns", "net"))
+	there, err := os.Open(filepath.Join("/proc", i.holder, "ns", "net"))
 	i.Check(err)
-	defer network.Close()
-	done := make(chan error)
-	go func() {
-		runtime.LockOSThread() // never unlocked, so that the thread ends here
-		err := unix.Setns(int(network.Fd()), unix.CLONE_NEWNET)
-		if err == nil {
-			listener, err = net.Listen("tcp4", "127.0.0.1:0")
-		}
-		done <- err
-	}()
-	i.Check(<-done)
+	defer there.Close()
+	// The thread must come back rather than end: its end would signal any engine that it had started.
+	runtime.LockOSThread()
+	here, err := os.Open("/proc/thread-self/ns/net")
+	i.Check(err)
+	defer here.Close()
+	i.Check(unix.Setns(int(there.Fd()), unix.CLONE_NEWNET))
+	listener, err := net.Listen("tcp4", "127.0.0.1:0")
+	i.Check(unix.Setns(int(here.Fd()), unix.CLONE_NEWNET))
+	runtime.UnlockOSThread()
+	i.Check(err)
 	return listener
 }
 
