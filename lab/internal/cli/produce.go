@@ -43,12 +43,13 @@ func (a *app) produceCommand() *cobra.Command {
 				check.Go(func() error { return firstMistake(ctx, source) })
 			}
 			err = a.withKafka(command, func(client *kafka.Client) error {
-				if _, err := client.Topics(ctx); cmp.Or(check.Wait(), err) != nil {
+				_, login := client.Topics(ctx)
+				if err := cmp.Or(check.Wait(), login); err != nil {
 					return err
 				}
 				return produce(ctx, client, topic, source)
 			})
-			return cmp.Or(check.Wait(), err)
+			return cmp.Or(check.Wait(), err) // a mistake is told even where no lab runs
 		},
 	}
 	command.Flags().IntVar(&topic.Partitions, "partitions", 0, "how many partitions the topic gets if it is created (default 1)")
