@@ -53,7 +53,7 @@ type timedStep struct {
 
 // HasDetails reports whether there is more to show than the step's line.
 func (s timedStep) HasDetails() bool {
-	return s.Note != "" || len(s.SQL) > 0 || s.Output != "" || s.Seen != nil || s.Failure != nil
+	return s.Note != "" || len(s.Notes) > 0 || len(s.SQL) > 0 || s.Output != "" || s.Seen != nil || s.Failure != nil
 }
 
 func timeline(result runner.Result) []timedStep {

@@ -114,6 +114,9 @@ func stepLines(steps []runner.StepResult) string {
 	var lines strings.Builder
 	for _, step := range steps {
 		fmt.Fprintf(&lines, "%-7s %8s  %s\n", step.Status, shortDuration(step.Duration), step.Title)
+		for _, note := range step.Notes {
+			fmt.Fprintf(&lines, "%18s%s\n", "", note)
+		}
 	}
 	return lines.String()
 }

@@ -35,6 +35,9 @@ func record(ctx context.Context, result *StepResult, mask func(string) string, w
 	for i, statement := range result.SQL {
 		result.SQL[i] = mask(statement)
 	}
+	for i, note := range result.Notes {
+		result.Notes[i] = mask(note)
+	}
 	if seen := result.Seen; seen != nil {
 		seen.Message, seen.Log = mask(seen.Message), mask(seen.Log)
 	}

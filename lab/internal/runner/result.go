@@ -72,6 +72,8 @@ type StepResult struct {
 	Status   Status        `json:"status"`
 	Start    time.Time     `json:"start,omitzero"`
 	Duration time.Duration `json:"durationNanos"`
+	// Notes are remarks on what the step proved, such as "12 records were replayed".
+	Notes []string `json:"notes,omitempty"`
 	// SQL holds the statements that were sent, with ${kafka} expanded and no final semicolon.
 	SQL []string `json:"sql,omitempty"`
 	// Output is the start of what a command, a job's main method or a statement printed.
