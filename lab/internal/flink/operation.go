@@ -90,7 +90,7 @@ func (op *operation) deliver(ctx context.Context, p *page, out Output) (err erro
 		if p.ResultType == "EOS" {
 			return op.outcome(ctx, job, nil)
 		}
-		if p, err = op.nextRows(ctx, job); err != nil {
+		if p, err = op.nextRows(ctx, job, out.Idle); err != nil {
 			return err
 		}
 	}
@@ -98,7 +98,7 @@ func (op *operation) deliver(ctx context.Context, p *page, out Output) (err erro
 
 // nextRows waits for a page with rows, or the last. The gateway says nothing
 // of a job that restarts forever, so the jobmanager is asked as well.
-func (op *operation) nextRows(ctx context.Context, job *tracker) (next *page, err error) {
+func (op *operation) nextRows(ctx context.Context, job *tracker, idle func()) (next *page, err error) {
 	err = wait.For(ctx, "rows", noLimit, func(ctx context.Context) error {
 		p, err := op.fetch(ctx)
 		if err != nil {
@@ -107,6 +107,9 @@ func (op *operation) nextRows(ctx context.Context, job *tracker) (next *page, er
 		if len(p.Results.Data) > 0 || p.ResultType == "EOS" {
 			next = p
 			return nil
+		}
+		if idle != nil {
+			idle()
 		}
 		if op.jobID != "" && time.Since(job.lastListed) > healthInterval {
 			if _, err := job.poll(ctx); err != nil {
