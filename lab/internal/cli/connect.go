@@ -12,17 +12,18 @@ import (
 
 func (a *app) connectCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "connect sql|properties|jaas|krb5|kcat|env",
-		Short: "Print settings that reach the lab's Kafka, secrets included",
-		Long: `Print settings that reach the lab's Kafka as its user, secrets included.
+		Use:   "connect sql|properties|jaas|krb5|kcat|env|flink",
+		Short: "Print settings that reach the lab's Kafka or Flink, secrets included",
+		Long: `Print settings that reach the lab's Kafka as its user, or its Flink, secrets included.
 
   sql         the options for a table's WITH clause
   properties  for a Java client on the host
   jaas        a file for -Djava.security.auth.login.config
   krb5        a file for -Djava.security.krb5.conf
   kcat        a file for kcat -F
-  env         export lines for a shell; kcat needs them under Kerberos`,
-		Example:   "  eval \"$(lab connect env)\" && kcat -L",
+  env         export lines for a shell; kcat needs them under Kerberos
+  flink       a file for curl -K, with the token of the REST API and the SQL gateway`,
+		Example:   "  eval \"$(lab connect env)\" && kcat -L\n  lab connect flink | curl -K - http://127.0.0.1:7081/jobs/overview",
 		Args:      cobra.ExactArgs(1),
 		ValidArgs: slices.Sorted(maps.Keys(stack.ConnectForms())),
 		RunE: func(command *cobra.Command, args []string) error {

@@ -32,7 +32,7 @@ func (a *app) renderCommand() *cobra.Command {
 				return err
 			}
 			fmt.Fprintf(a.stdout, "cd %s && docker compose up -d && docker compose run --rm sql-client\n\n", quote.Shell(lab.Dir))
-			return a.table(addresses(lab))
+			return a.table(addressesWithLink(lab))
 		},
 	}
 	flags.addTo(command)

@@ -65,7 +65,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVar(&a.trace, "trace", false, "show the whole stack trace of a failure")
-	addGroup(root, "Labs", a.upCommand(), a.statusCommand(), a.lsCommand(), a.downCommand(),
+	addGroup(root, "Labs", a.upCommand(), a.openCommand(), a.statusCommand(), a.lsCommand(), a.downCommand(),
 		a.logsCommand(), a.execCommand(), a.restartCommand(), a.initCommand(), a.renderCommand())
 	addGroup(root, "Data and jobs", a.sqlCommand(), a.produceCommand(), a.consumeCommand(),
 		a.submitCommand(), a.connectCommand())

@@ -93,7 +93,7 @@ func (a *app) labToStart(command *cobra.Command, args []string, flags *labFlags)
 
 func (a *app) showAddresses(lab *stack.Lab) error {
 	fmt.Fprintf(a.stdout, "\nThe lab %s is ready.\n\n", lab.Name)
-	return a.table(append(addresses(lab), [][]string{
+	return a.table(append(addressesWithLink(lab), [][]string{
 		{},
 		{"Next", "lab sql", "Flink's SQL client"},
 		{"", "lab connect sql", "the options that a Kafka table needs"},
@@ -102,10 +102,17 @@ func (a *app) showAddresses(lab *stack.Lab) error {
 	}...))
 }
 
+// addresses holds no secret, so it can be pasted into a bug report.
 func addresses(lab *stack.Lab) [][]string {
+	return addressRows(lab, lab.FlinkURL()+" (`lab open` logs you in)")
+}
+
+func addressesWithLink(lab *stack.Lab) [][]string { return addressRows(lab, stack.FlinkLink(lab)) }
+
+func addressRows(lab *stack.Lab, flinkUI string) [][]string {
 	security := lab.Spec.Security
 	return [][]string{
-		{"Flink " + lab.Spec.Flink.Version, lab.FlinkURL()},
+		{"Flink " + lab.Spec.Flink.Version, flinkUI},
 		{"Kafka " + lab.Spec.Kafka.Version, fmt.Sprintf("%s (%s)", lab.Bootstrap(), securityLabel(security.Protocol, security.Mechanism))},
 		{"Folder", lab.Dir},
 	}

@@ -44,7 +44,7 @@ func (a *app) startDrill(ctx context.Context, options workshop.DrillOptions) err
 }
 
 func (a *app) showDrill(ctx context.Context, host *stack.Host, drill *workshop.Drill) error {
-	a.showMarkdown(drill.Page() + "\n---\n\nFlink's web UI is at <" + drill.Lab.FlinkURL() + ">. If you are stuck, try `lab workshop hint`.")
+	a.showMarkdown(drill.Page() + "\n---\n\nFlink's web UI is at <" + stack.FlinkLink(drill.Lab) + ">. If you are stuck, try `lab workshop hint`.")
 	a.warnOfOtherLabs(ctx, host, drill.Lab)
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/quote"
 	"flinklab/lab/internal/sqltext"
+	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/workshop"
 )
 
@@ -37,7 +38,7 @@ func (a *app) showLesson(s *workshop.Session) {
 		footer += "First go to your work folder:\n\n" + markdown.Code("sh", "cd "+quote.Shell(s.Folder())) + "\n"
 	}
 	a.showMarkdown(s.Workshop.Page(s.Lesson) + footer +
-		"The lesson starts above, and is also in `LESSON.md`. Flink's web UI is at <" + s.Lab.FlinkURL() + ">. " +
+		"The lesson starts above, and is also in `LESSON.md`. Flink's web UI is at <" + stack.FlinkLink(s.Lab) + ">. " +
 		"When you are done, run `lab workshop check`; if you are stuck, `lab workshop hint`.")
 }
 

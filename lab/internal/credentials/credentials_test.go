@@ -20,7 +20,7 @@ func must(t *testing.T, err error) {
 
 func TestNoPasswordIsUsedTwice(t *testing.T) {
 	all := slices.Concat(New().Passwords(), New().Passwords())
-	if slices.Sort(all); len(slices.Compact(all)) != 8 || all[0] == "" {
+	if slices.Sort(all); len(slices.Compact(all)) != 10 || all[0] == "" {
 		t.Errorf("got %q", all)
 	}
 }

@@ -20,17 +20,25 @@ type Secrets struct {
 	Broker string `json:"broker"`
 	// Store protects the key stores and the KDC's database.
 	Store string `json:"store"`
+	// Token is the login to Flink's REST API, web UI and SQL gateway. A lab of format 1 has none.
+	Token string `json:"token,omitempty"`
 	// Certificates is nil until the lab uses TLS.
 	Certificates *Certificates `json:"certificates,omitempty"`
 }
 
 // New returns secrets that no other lab has.
 func New() Secrets {
-	return Secrets{User: rand.Text(), Admin: rand.Text(), Broker: rand.Text(), Store: rand.Text()}
+	return Secrets{User: rand.Text(), Admin: rand.Text(), Broker: rand.Text(), Store: rand.Text(), Token: rand.Text()}
 }
 
 // Passwords lists the generated secrets that could turn up in text.
-func (s Secrets) Passwords() []string { return []string{s.User, s.Admin, s.Broker, s.Store} }
+func (s Secrets) Passwords() []string {
+	passwords := []string{s.User, s.Admin, s.Broker, s.Store}
+	if s.Token != "" {
+		passwords = append(passwords, s.Token)
+	}
+	return passwords
+}
 
 // Keytab holds the key that a KDC derives from the same password. That lets
 // every container have its keytab before the KDC has started.

@@ -18,7 +18,14 @@ type Cluster struct{ api rest }
 
 // NewCluster returns a client of the jobmanager at url. It does not connect yet.
 func NewCluster(url string) *Cluster {
-	return &Cluster{newREST("the jobmanager", url)}
+	return &Cluster{newREST("the jobmanager", url, "")}
+}
+
+// WithToken returns a client of the same jobmanager that logs in with a bearer token.
+func (c *Cluster) WithToken(token string) *Cluster {
+	loggedIn := *c
+	loggedIn.api.token = token
+	return &loggedIn
 }
 
 // Taskmanagers returns how many taskmanagers have registered and offered their slots.

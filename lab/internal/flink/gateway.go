@@ -22,9 +22,9 @@ type Gateway struct {
 }
 
 // NewGateway returns a client of the gateway at url, whose jobs run on cluster.
-// It does not connect yet.
+// It logs in as cluster does, and does not connect yet.
 func NewGateway(url string, cluster *Cluster) *Gateway {
-	return &Gateway{newREST("the SQL gateway", url), cluster}
+	return &Gateway{newREST("the SQL gateway", url, cluster.api.token), cluster}
 }
 
 // Ping succeeds if the gateway answers.

@@ -28,15 +28,18 @@ const (
 type rest struct {
 	server string // as a message names it
 	url    string
+	token  string
 	client *http.Client
 }
 
-func newREST(server, url string) rest {
-	// A Transport of its own has no proxy: the server is on this machine.
-	transport := &http.Transport{IdleConnTimeout: 30 * time.Second, DisableCompression: true}
+// transport lets all clients reuse each other's connections. It ignores http_proxy: the server is on this machine.
+var transport = &http.Transport{IdleConnTimeout: 30 * time.Second, MaxIdleConnsPerHost: 16, DisableCompression: true}
+
+func newREST(server, url, token string) rest {
 	return rest{
 		server: server,
 		url:    strings.TrimSuffix(url, "/"),
+		token:  token,
 		client: &http.Client{Transport: transport, Timeout: requestLimit},
 	}
 }
@@ -70,7 +73,7 @@ func (r rest) call(ctx context.Context, method, path string, body, reply any) er
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return r.refused(response)
+		return r.refused(ctx, response)
 	}
 	answer, err := io.ReadAll(response.Body)
 	if err == nil && reply != nil {
@@ -95,6 +98,9 @@ func (r rest) request(ctx context.Context, method, path string, body any) (*http
 		return nil, fmt.Errorf("make a request to %s: %w", r.server, err)
 	}
 	request.Header.Set("Content-Type", "application/json")
+	if r.token != "" {
+		request.Header.Set("Authorization", "Bearer "+r.token)
+	}
 	return request, nil
 }
 
@@ -106,9 +112,16 @@ func (r rest) silent(ctx context.Context, err error) error {
 }
 
 // refused turns an error page, a list of messages and stack traces, into its root cause.
-func (r rest) refused(response *http.Response) error {
+func (r rest) refused(ctx context.Context, response *http.Response) error {
+	if response.StatusCode == http.StatusUnauthorized {
+		return problem.Env("%s does not take this lab's token", r.server).Try("Run `lab up` to put the lab's files in order.")
+	}
 	var page struct{ Errors []string }
 	if json.NewDecoder(io.LimitReader(response.Body, maxErrorBytes)).Decode(&page) != nil || len(page.Errors) == 0 {
+		// Flink's own errors are JSON, so these come from the proxy.
+		if response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout {
+			return r.silent(ctx, errors.New("the lab's proxy cannot reach it"))
+		}
 		return problem.Env("%w", &refusal{response.StatusCode, r.server + " answered " + response.Status})
 	}
 	trace := page.Errors[len(page.Errors)-1]

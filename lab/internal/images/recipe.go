@@ -56,14 +56,14 @@ func jdk(arch string) recipe {
 	return maven(arch).with("jdk", "17", "install.sh", "openjdk-17-jdk-headless")
 }
 
-// Services returns the image of the KDC and the port forwarders. It also has kinit, libfaketime and kcat.
+// Services returns the image of the KDC and the forwarders of kafka.hosts. It also has kinit, libfaketime and kcat.
 func (s *Store) Services(ctx context.Context) (Image, error) {
 	return s.handOut(s.image(ctx, services(s.arch)))
 }
 
 // Recipes returns a digest that differs between releases of lab that cannot use each other's images.
 func Recipes() string {
-	return digest(services("").name(), jdk("").name(), template("kafka.sh"))[:12]
+	return digest(proxy("").name(), jdk("").name(), template("kafka.sh"))[:12]
 }
 
 // name ends with a digest of all that goes into the image, so a changed recipe never meets a stale one.

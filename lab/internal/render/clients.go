@@ -115,6 +115,8 @@ func (f *folder) addClientSettings() {
 	f.add("secrets/client.properties", workdir.Generated, properties)
 	f.add("secrets/kcat.conf", workdir.Generated, f.expand("clients/kcat.conf.tmpl", f.Lab))
 	f.add("secrets/env.sh", workdir.Generated, f.expand("clients/env.sh.tmpl", f.Lab))
+	f.add(CurlFile, workdir.Generated, f.expand("clients/flink.curl.tmpl", f.Lab))
+	f.add(LoginFile, workdir.Generated, f.expand("clients/flink.html.tmpl", f.Lab))
 	if f.HostLogin() != "" {
 		f.add("secrets/jaas.conf", workdir.Generated, f.expand("clients/jaas.conf.tmpl", f.Lab))
 	}

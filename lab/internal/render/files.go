@@ -22,6 +22,14 @@ const (
 	ArchivesMount = "/lab/archives/"
 )
 
+// Files of a lab's folder that other packages name.
+const (
+	ComposeFile = "compose.yaml"
+	// LoginFile leads a browser to Flink's web UI, and CurlFile lets curl in.
+	LoginFile = "secrets/flink.html"
+	CurlFile  = "secrets/flink.curl"
+)
+
 // Sources are the files on the host that a lab's folder takes copies of.
 type Sources struct {
 	// FlinkHome is a copy of the image's /opt/flink.
@@ -56,8 +64,10 @@ func (f *folder) add(name string, ownership workdir.Ownership, content []byte) {
 
 func (f *folder) check(err error) { f.err = errors.Join(f.err, err) }
 
+func (f *folder) compose() []byte { return f.expand("compose/compose.yaml.tmpl", f.Lab) }
+
 func (f *folder) addCompose(archives []string) {
-	f.add("compose.yaml", workdir.Editable, f.expand("compose/compose.yaml.tmpl", f.Lab))
+	f.add(ComposeFile, workdir.Editable, f.compose())
 	f.add(".env", workdir.Generated, f.expand("compose/env.tmpl", f.Lab))
 	launchers, err := fs.Glob(templates.FS, "launch/*")
 	f.check(err)

@@ -42,7 +42,7 @@ type Lab struct {
 }
 
 // Images names a lab's images.
-type Images struct{ Flink, Kafka, Services string }
+type Images struct{ Flink, Kafka, Services, Proxy string }
 
 // Published is a service's port that is passed on to the host.
 type Published struct {
@@ -118,6 +118,9 @@ func (l Lab) Services() []string {
 	for _, host := range l.Hosts() {
 		services = append(services, host.Service)
 	}
+	if l.Spec.Network.Outside {
+		services = append(services, spec.Router)
+	}
 	return append(services, spec.Ports)
 }
 
@@ -142,6 +145,17 @@ func (l Lab) Password() string {
 		return l.Spec.Security.Password
 	}
 	return l.Secrets.User
+}
+
+// URL is where the host reaches a service that speaks HTTP.
+func (l Lab) URL(service string) string { return fmt.Sprint("http://127.0.0.1:", l.Ports[service]) }
+
+// LoginURL opens Flink's web UI logged in.
+func (l Lab) LoginURL() string {
+	if l.Secrets.Token == "" {
+		return l.URL(spec.Jobmanager)
+	}
+	return l.URL(spec.Jobmanager) + "/?token=" + l.Secrets.Token
 }
 
 // HostBootstrap is bootstrap.servers for clients on the host. They must dial

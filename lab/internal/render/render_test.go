@@ -31,8 +31,8 @@ func rendered(t *testing.T, settings spec.Lab, mode Mode, dir workdir.Dir) []wor
 	must(t, err)
 	lab := Lab{
 		Name: "golden", Home: "/labs", Dir: dir, Spec: settings, Mode: mode, User: "1000:1000", Ports: map[string]int{},
-		Secrets: credentials.Secrets{User: "USER-SECRET", Admin: "ADMIN-SECRET", Broker: "BROKER-SECRET", Store: "STORE-SECRET"},
-		Images:  Images{Flink: "flink-image", Kafka: "kafka-image", Services: "services-image"},
+		Secrets: credentials.Secrets{User: "USER-SECRET", Admin: "ADMIN-SECRET", Broker: "BROKER-SECRET", Store: "STORE-SECRET", Token: "TOKEN-SECRET"},
+		Images:  Images{Flink: "flink-image", Kafka: "kafka-image", Services: "services-image", Proxy: "proxy-image"},
 	}
 	lab.Flink, err = versions.FindFlink(settings.Flink.Version)
 	must(t, err)

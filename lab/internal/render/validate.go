@@ -11,7 +11,7 @@ import (
 
 // Validate loads the folder's compose file as Docker Compose will.
 func Validate(ctx context.Context, dir workdir.Dir) error {
-	file := dir.Path("compose.yaml")
+	file := dir.Path(ComposeFile)
 	options, err := cli.NewProjectOptions([]string{file}, cli.WithEnvFiles(dir.Path(".env")), cli.WithDotEnv)
 	if err == nil {
 		_, err = options.LoadProject(ctx)

@@ -13,6 +13,8 @@ const (
 	ZooKeeper  = "zookeeper"
 	// Ports forwards the lab's ports to the host, so that no other service needs a route out.
 	Ports = "ports"
+	// Router is the way out of a lab with network.outside.
+	Router = "router"
 )
 
 // Admin is the super user that lab itself logs in as.

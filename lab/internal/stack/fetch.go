@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"flinklab/lab/internal/images"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/render"
 	"flinklab/lab/internal/spec"
@@ -22,6 +23,8 @@ type parts struct {
 	// flinkID and kafkaID identify the images, and connector holds the connector's jars.
 	flinkID, kafkaID string
 	connector        []string
+	// pulling is set when the user has asked for downloads, so that one which failed before is tried again.
+	pulling bool
 }
 
 // Fetch gets the images, jars and start-up archives that a lab with these settings needs.
@@ -32,7 +35,7 @@ func (h *Host) Fetch(ctx context.Context, settings spec.Lab) error {
 
 // FetchPackages is Fetch without the start-up archives, which only the processor that uses them can make.
 func (h *Host) FetchPackages(ctx context.Context, settings spec.Lab) error {
-	return h.fetchPackages(ctx, &parts{settings: settings})
+	return h.fetchPackages(ctx, &parts{settings: settings, pulling: true})
 }
 
 func (h *Host) fetch(ctx context.Context, settings spec.Lab, mode render.Mode) (parts, error) {
@@ -64,13 +67,24 @@ func (h *Host) fetchPackages(ctx context.Context, p *parts) error {
 		p.images.Kafka, p.kafkaID = image.Name, image.ID
 		return err
 	})
-	group.Go(func() error {
-		image, err := h.Images.Services(ctx)
-		p.images.Services = image.Name
-		return err
-	})
+	group.Go(func() error { return h.fetchServices(ctx, p) })
 	group.Go(func() error { return h.fetchJars(ctx, p, flink) })
 	return group.Wait()
+}
+
+func (h *Host) fetchServices(ctx context.Context, p *parts) (err error) {
+	var proxy images.Image
+	if p.settings.Network.Outside {
+		proxy, err = h.Images.Proxy(ctx) // no other image has the router
+	} else {
+		proxy, err = h.Images.ProxyOrServices(ctx, p.pulling)
+	}
+	if err != nil {
+		return err
+	}
+	services, err := h.Images.Services(ctx)
+	p.images.Services, p.images.Proxy = services.Name, proxy.Name
+	return err
 }
 
 func (h *Host) fetchJars(ctx context.Context, p *parts, flink versions.Flink) (err error) {

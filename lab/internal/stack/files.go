@@ -16,14 +16,18 @@ func ConnectForms() map[string]string {
 	return map[string]string{
 		"sql": "sql-client/secrets/kafka-options.sql", "properties": "secrets/client.properties",
 		"jaas": "secrets/jaas.conf", "krb5": "secrets/krb5.conf", "kcat": "secrets/kcat.conf", "env": "secrets/env.sh",
+		"flink": render.CurlFile,
 	}
 }
 
-// Connect returns settings that reach the lab's Kafka as its user. They are not masked.
+// Connect returns settings that reach the lab's Kafka as its user, or its Flink. They are not masked.
 func (l *Lab) Connect(form string) (string, error) {
 	name, known := ConnectForms()[form]
 	if !known {
 		return "", problem.Unknown("form", form, slices.Sorted(maps.Keys(ConnectForms())))
+	}
+	if name == render.CurlFile && l.format != stateFormat {
+		return "", noLoginYet(l)
 	}
 	content, err := l.folder.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -1,8 +1,6 @@
 package stack
 
 import (
-	"fmt"
-
 	"flinklab/lab/internal/credentials"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/render"
@@ -20,6 +18,8 @@ type Lab struct {
 	host   *Host
 	folder workdir.Dir
 	layout render.Lab
+	// format is that of the folder, which stays the old one until an upgrade is whole.
+	format int
 	// temporary labs belong to the command that made them, which holds a claim until release.
 	temporary bool
 	release   func()
@@ -39,7 +39,8 @@ type state struct {
 
 const (
 	stateRecord = "state"
-	stateFormat = 1
+	// stateFormat 1 had no login. Up upgrades such a lab.
+	stateFormat = 2
 )
 
 func (h *Host) load(name string) (*Lab, error) {
@@ -55,7 +56,7 @@ func (h *Host) load(name string) (*Lab, error) {
 }
 
 func loadState(folder workdir.Dir) (saved state, err error) {
-	if err = folder.Load(stateRecord, &saved); err == nil && saved.Format != stateFormat {
+	if err = folder.Load(stateRecord, &saved); err == nil && (saved.Format < 1 || saved.Format > stateFormat) {
 		err = problem.Env("%s has format %d, and this lab reads format %d", folder, saved.Format, stateFormat).
 			Try("Use the newer release of lab that made it.")
 	}
@@ -71,11 +72,14 @@ func (h *Host) lab(name string, folder workdir.Dir, s state) (*Lab, error) {
 	if layout.Kafka, err = versions.FindKafka(s.Spec.Kafka.Version); err != nil {
 		return nil, err
 	}
-	return &Lab{Name: name, Dir: string(folder), Spec: s.Spec, host: h, folder: folder, layout: layout, temporary: s.Temporary}, nil
+	return &Lab{
+		Name: name, Dir: string(folder), Spec: s.Spec,
+		host: h, folder: folder, layout: layout, format: s.Format, temporary: s.Temporary,
+	}, nil
 }
 
 func (l *Lab) save() error {
-	return l.folder.Save(stateRecord, state{stateFormat, l.Spec, l.layout.Mode, l.temporary, l.layout.Ports, l.layout.Secrets})
+	return l.folder.Save(stateRecord, state{l.format, l.Spec, l.layout.Mode, l.temporary, l.layout.Ports, l.layout.Secrets})
 }
 
 // Services lists the lab's services.
@@ -84,12 +88,8 @@ func (l *Lab) Services() []string { return l.layout.Services() }
 // Stock reports whether the lab runs with Flink's and Kafka's own flags and defaults.
 func (l *Lab) Stock() bool { return l.layout.Mode == render.Stock }
 
-// FlinkURL is the address of Flink's web UI and REST API.
-func (l *Lab) FlinkURL() string { return l.url(spec.Jobmanager) }
+// FlinkURL is the address of Flink's web UI and REST API. It holds no token.
+func (l *Lab) FlinkURL() string { return l.layout.URL(spec.Jobmanager) }
 
 // Bootstrap is bootstrap.servers for clients on the host.
 func (l *Lab) Bootstrap() string { return l.layout.HostBootstrap() }
-
-func (l *Lab) url(service string) string {
-	return fmt.Sprint("http://127.0.0.1:", l.layout.Ports[service])
-}

@@ -23,9 +23,13 @@ import (
 const maxScript = 4 << 20
 
 // Flink returns a client of the jobmanager.
-func (l *Lab) Flink() *flink.Cluster { return flink.NewCluster(l.FlinkURL()) }
+func (l *Lab) Flink() *flink.Cluster {
+	return flink.NewCluster(l.FlinkURL()).WithToken(l.layout.Secrets.Token)
+}
 
-func (l *Lab) gateway() *flink.Gateway { return flink.NewGateway(l.url(spec.SQLClient), l.Flink()) }
+func (l *Lab) gateway() *flink.Gateway {
+	return flink.NewGateway(l.layout.URL(spec.SQLClient), l.Flink())
+}
 
 // SQL is a session whose statements share their tables.
 type SQL struct {

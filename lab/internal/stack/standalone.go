@@ -24,7 +24,7 @@ func (h *Host) Render(ctx context.Context, dir string, settings spec.Lab, option
 		return nil, err
 	}
 	lab.layout.Home = ""
-	if err := lab.write(ctx, parts.sources); err != nil || !lab.needsProvisioning() {
+	if err := lab.write(ctx, parts.sources, before); err != nil || !lab.needsProvisioning() {
 		return lab, err
 	}
 	// Only a running Kafka can store topics, ACLs and SCRAM passwords. They then stay in the folder.

@@ -1,7 +1,9 @@
 package stack
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -62,7 +64,7 @@ func (h *Host) up(ctx context.Context, name string, folder workdir.Dir, parts pa
 	if err != nil {
 		return nil, err
 	}
-	if err := lab.write(ctx, parts.sources); err != nil {
+	if err := lab.write(ctx, parts.sources, before); err != nil {
 		return lab, err
 	}
 	if before != nil && before.layout.DataDir("kafka1") != lab.layout.DataDir("kafka1") {
@@ -87,7 +89,7 @@ func (h *Host) draft(name string, folder workdir.Dir, parts parts, temporary boo
 	saved, err := loadState(folder)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		saved = state{Secrets: credentials.New(), Temporary: temporary}
+		saved = state{Format: stateFormat, Secrets: credentials.New(), Temporary: temporary}
 	case err != nil:
 		return nil, nil, err
 	default:
@@ -95,6 +97,7 @@ func (h *Host) draft(name string, folder workdir.Dir, parts parts, temporary boo
 			return nil, nil, err
 		}
 	}
+	saved.Secrets.Token = cmp.Or(saved.Secrets.Token, rand.Text())
 	saved.Spec, saved.Mode, saved.Temporary = parts.settings, parts.mode, saved.Temporary && temporary
 	if lab, err = h.lab(name, folder, saved); err != nil {
 		return nil, nil, err
@@ -110,7 +113,7 @@ func (h *Host) draft(name string, folder workdir.Dir, parts parts, temporary boo
 }
 
 // write brings the folder up to date, and removes the containers whose files change.
-func (l *Lab) write(ctx context.Context, sources render.Sources) error {
+func (l *Lab) write(ctx context.Context, sources render.Sources, before *Lab) error {
 	return progress.Phase(ctx, "Write the lab's folder", func() error {
 		containers, err := l.containers(ctx)
 		if err != nil {
@@ -123,11 +126,8 @@ func (l *Lab) write(ctx context.Context, sources render.Sources) error {
 		if err != nil {
 			return err
 		}
-		plan, err := l.folder.Plan(files)
+		plan, err := makeWay(ctx, l, before, files, containers)
 		if err != nil {
-			return err
-		}
-		if err := l.retire(ctx, outdated(containers, plan.Changes())); err != nil {
 			return err
 		}
 		// The secrets are saved first: files that hold them must not outlive them.
@@ -141,8 +141,26 @@ func (l *Lab) write(ctx context.Context, sources render.Sources) error {
 		if err := plan.Apply(func() error { return l.createEarly(ctx, containers) }); err != nil {
 			return err
 		}
+		if l.format != stateFormat {
+			l.format = stateFormat
+			if err := l.save(); err != nil {
+				return err
+			}
+		}
 		return render.Validate(ctx, l.folder)
 	})
+}
+
+// makeWay plans the writing of the files, and removes the containers that must not outlast it.
+func makeWay(ctx context.Context, lab, before *Lab, files []workdir.File, containers []engine.Container) (*workdir.Plan, error) {
+	if lab.format != stateFormat {
+		return upgrade(ctx, lab, before, files)
+	}
+	plan, err := lab.folder.Plan(files)
+	if err != nil {
+		return nil, err
+	}
+	return plan, lab.retire(ctx, outdated(containers, plan.Changes()))
 }
 
 // createEarly makes a new lab's containers before its jars are copied. Making a
@@ -202,7 +220,7 @@ func (l *Lab) composeUp(ctx context.Context, sources render.Sources) error {
 			return err
 		}
 		progress.Notice(ctx, "Another program took one of the lab's ports, so it gets a different one.")
-		if err := l.write(ctx, sources); err != nil {
+		if err := l.write(ctx, sources, l); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,103 @@
+package render
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+
+	"flinklab/lab/internal/spec"
+)
+
+// MakePrivate adds the login and the closed network to a compose file of format 1 that the user has edited.
+// Their edits and comments stay.
+func MakePrivate(lab Lab, edited []byte) ([]byte, error) {
+	var theirs, ours yaml.Node
+	if err := yaml.Unmarshal(edited, &theirs); err != nil {
+		return nil, err
+	}
+	if len(theirs.Content) == 0 {
+		return nil, errors.New("it is empty")
+	}
+	// The file decides whether there is a way out: the user may have opened it by hand.
+	var internal bool
+	if node := lookUp(theirs.Content[0], "networks", "lab", "internal"); node != nil {
+		if err := node.Decode(&internal); err != nil {
+			return nil, err
+		}
+	}
+	lab.Spec.Network.Outside = !internal
+	f := &folder{Lab: lab}
+	if err := errors.Join(yaml.Unmarshal(f.compose(), &ours), f.err); err != nil {
+		return nil, err
+	}
+	for _, path := range [][]string{
+		{"services", spec.Ports, "image"}, {"services", spec.Ports, "entrypoint"}, {"services", spec.Router},
+		{"networks", "lab", "driver_opts", "com.docker.network.bridge.inhibit_ipv4"}, {"networks", "published", "name"},
+	} {
+		if value := lookUp(ours.Content[0], path...); value != nil {
+			put(theirs.Content[0], path, value)
+		}
+	}
+	untagMerges(&theirs)
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(&theirs), encoder.Close()); err != nil {
+		return nil, err
+	}
+	// The router refers to an anchor, which the user may have removed.
+	return text.Bytes(), yaml.Unmarshal(text.Bytes(), new(yaml.Node))
+}
+
+// lookUp returns the value at a path of keys, or nil.
+func lookUp(node *yaml.Node, path ...string) *yaml.Node {
+	if len(path) == 0 {
+		return node
+	}
+	if node.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(node.Content, 2) {
+			if pair[0].Value == path[0] {
+				return lookUp(pair[1], path[1:]...)
+			}
+		}
+	}
+	return nil
+}
+
+// put sets the value at a path of keys, and makes the mappings on the way.
+func put(node *yaml.Node, path []string, value *yaml.Node) {
+	if len(path) == 0 {
+		*node = *value
+		return
+	}
+	if node.Kind == yaml.AliasNode {
+		alias := *node
+		*node = yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "<<"}, &alias}}
+	} else if node.Kind != yaml.MappingNode {
+		*node = yaml.Node{Kind: yaml.MappingNode}
+	}
+	child := lookUp(node, path[0])
+	if child == nil {
+		child = &yaml.Node{}
+		node.Content = append(node.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: path[0]}, child)
+	}
+	put(child, path[1:], value)
+}
+
+// untagMerges keeps the encoder from writing `<<` as `!!merge <<`.
+func untagMerges(node *yaml.Node) {
+	if node.Tag == "!!merge" {
+		node.Tag = ""
+	}
+	for _, child := range node.Content {
+		untagMerges(child)
+	}
+}
+
+// SameCompose reports whether two labs' settings give the same compose file.
+func SameCompose(a, b Lab) bool {
+	b.Images, b.Home = a.Images, a.Home
+	return bytes.Equal((&folder{Lab: a}).compose(), (&folder{Lab: b}).compose())
+}
