@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 
 	kafkago "github.com/segmentio/kafka-go"
@@ -115,21 +116,42 @@ func (c *Client) leaders(ctx context.Context, topic string) ([]string, error) {
 	return now.leaders(topic)
 }
 
-// offset asks a partition's leader for its earliest or latest offset.
-func (c *Client) offset(ctx context.Context, leader, topic string, partition int, end int64) (int64, error) {
-	response, err := ask[*listoffsets.Response](ctx, c, leader, &listoffsets.Request{
-		ReplicaID: -1,
-		Topics: []listoffsets.RequestTopic{{
-			Topic:      topic,
-			Partitions: []listoffsets.RequestPartition{{Partition: int32(partition), CurrentLeaderEpoch: -1, Timestamp: end}},
-		}},
-	})
+// offsets asks the leaders, each once, for the earliest or the latest offset of every partition.
+func (c *Client) offsets(
+	ctx context.Context, now cluster, topic string, end int64, isolation kafkago.IsolationLevel,
+) ([]int64, error) {
+	leaders, err := now.leaders(topic)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	if len(response.Topics) != 1 || len(response.Topics[0].Partitions) != 1 {
-		return 0, errMalformed
+	offsets := make([]int64, len(leaders))
+	for _, broker := range slices.Compact(slices.Sorted(slices.Values(leaders))) {
+		wanted := listoffsets.RequestTopic{Topic: topic}
+		for partition, leader := range leaders {
+			if leader == broker {
+				wanted.Partitions = append(wanted.Partitions,
+					listoffsets.RequestPartition{Partition: int32(partition), CurrentLeaderEpoch: -1, Timestamp: end})
+			}
+		}
+		request := &listoffsets.Request{
+			ReplicaID: -1, IsolationLevel: int8(isolation), Topics: []listoffsets.RequestTopic{wanted},
+		}
+		response, err := ask[*listoffsets.Response](ctx, c, broker, request)
+		if err != nil {
+			return nil, err
+		}
+		if len(response.Topics) != 1 || len(response.Topics[0].Partitions) != len(wanted.Partitions) {
+			return nil, errMalformed
+		}
+		for _, answer := range response.Topics[0].Partitions {
+			if err := brokerError(answer.ErrorCode, ""); err != nil {
+				return nil, fmt.Errorf("partition %d of %s: %w", answer.Partition, topic, err)
+			}
+			if answer.Partition < 0 || int(answer.Partition) >= len(offsets) {
+				return nil, errMalformed
+			}
+			offsets[answer.Partition] = answer.Offset
+		}
 	}
-	answer := response.Topics[0].Partitions[0]
-	return answer.Offset, brokerError(answer.ErrorCode, "")
+	return offsets, nil
 }

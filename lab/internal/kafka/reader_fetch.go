@@ -90,7 +90,7 @@ func (r *Reader) check(ctx context.Context, leaders []string, parts []fetched) (
 	for partition, part := range parts {
 		err := part.err
 		if errors.Is(err, kafkago.OffsetOutOfRange) {
-			err = r.skipDeleted(ctx, leaders[partition], partition)
+			err = r.skipDeleted(ctx, partition)
 		}
 		if err != nil && (again == nil || !passing(err)) {
 			again = fmt.Errorf("partition %d of %s: %w", partition, r.topic, err)
@@ -100,11 +100,19 @@ func (r *Reader) check(ctx context.Context, leaders []string, parts []fetched) (
 }
 
 // skipDeleted moves past records that retention has deleted. Its error calls for another fetch.
-func (r *Reader) skipDeleted(ctx context.Context, leader string, partition int) error {
-	start, err := r.client.offset(ctx, leader, r.topic, partition, earliest)
+func (r *Reader) skipDeleted(ctx context.Context, partition int) error {
+	now, err := r.client.describe(ctx, []string{r.topic})
 	if err != nil {
 		return err
 	}
+	starts, err := r.client.offsets(ctx, now, r.topic, earliest, kafkago.ReadUncommitted)
+	if err != nil {
+		return err
+	}
+	if partition >= len(starts) {
+		return errors.New("the broker does not list it")
+	}
+	start := starts[partition]
 	if start <= r.positions[partition] {
 		return problem.Failure("it now ends before offset %d, so records that were read from it are lost", r.positions[partition])
 	}

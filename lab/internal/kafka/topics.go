@@ -193,15 +193,11 @@ func (c *Client) Count(ctx context.Context, topic string) (count int, err error)
 // sumOffsets adds up one end of every partition, which it takes serving leaders to do.
 func (c *Client) sumOffsets(ctx context.Context, now cluster, end int64, topics ...string) (sum int64, err error) {
 	for _, topic := range topics {
-		leaders, err := now.leaders(topic)
+		offsets, err := c.offsets(ctx, now, topic, end, kafkago.ReadUncommitted)
 		if err != nil {
 			return 0, err
 		}
-		for partition, leader := range leaders {
-			offset, err := c.offset(ctx, leader, topic, partition, end)
-			if err != nil {
-				return 0, fmt.Errorf("partition %d of %s: %w", partition, topic, err)
-			}
+		for _, offset := range offsets {
 			sum += offset
 		}
 	}
