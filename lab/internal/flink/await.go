@@ -49,7 +49,7 @@ func (t *tracker) poll(ctx context.Context) (Job, error) {
 	case !found:
 		return job, errNotListed
 	case job.State == Canceled:
-		return job, wait.Stop(problem.Failure("job %s was cancelled", job.label()))
+		return job, wait.Stop(problem.Failure("job %s was cancelled", job.Label()))
 	}
 	t.lastListed = time.Now()
 	if !t.troubled(job) {

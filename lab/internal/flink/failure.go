@@ -47,7 +47,7 @@ func (c *Cluster) Failures(ctx context.Context, job Job) ([]*Failure, error) {
 	for _, entry := range page.ExceptionHistory.Entries {
 		host, _, _ := strings.Cut(cmp.Or(entry.TaskManagerID, entry.Location), ":")
 		failures = append(failures, &Failure{
-			JobName: job.label(), Trace: entry.Stacktrace, Host: host, Time: entry.Timestamp,
+			JobName: job.Label(), Trace: entry.Stacktrace, Host: host, Time: entry.Timestamp,
 		})
 	}
 	if len(failures) > 0 && failures[0].Host == "" && job.State == Failed {
@@ -67,23 +67,10 @@ func (c *Cluster) LastFailure(ctx context.Context, job Job) *Failure {
 // hostOfFailedTask finds where a job's last exception was thrown, which Flink
 // records as the whole job's. It returns "" if no task is known to have failed.
 func (c *Cluster) hostOfFailedTask(ctx context.Context, id string) string {
-	var job struct{ Vertices []struct{ ID, Status string } }
-	_ = c.api.get(ctx, "/jobs/"+id, &job)
-	for _, vertex := range job.Vertices {
-		if vertex.Status != Failed {
-			continue
-		}
-		var details struct {
-			Subtasks []struct {
-				Status        string
-				TaskManagerID string `json:"taskmanager-id"`
-			}
-		}
-		_ = c.api.get(ctx, "/jobs/"+id+"/vertices/"+vertex.ID, &details)
-		for _, task := range details.Subtasks {
-			if host, _, placed := strings.Cut(task.TaskManagerID, ":"); placed && task.Status == Failed {
-				return host
-			}
+	subtasks, _ := c.Subtasks(ctx, id)
+	for _, subtask := range subtasks {
+		if host, _, placed := strings.Cut(subtask.Taskmanager, ":"); placed && subtask.Status == Failed {
+			return host
 		}
 	}
 	return ""

@@ -3,6 +3,7 @@ package flink
 import (
 	"context"
 	"net/http"
+	"sync"
 	"time"
 
 	"flinklab/lab/internal/wait"
@@ -38,6 +39,8 @@ type Session struct {
 	*Gateway
 	path          string
 	stopHeartbeat context.CancelFunc
+	// plans holds the *Plan of each job that has been described, by id.
+	plans sync.Map
 }
 
 // Open starts a session, and keeps it alive until Close.

@@ -24,7 +24,7 @@ type Job struct {
 	State string `json:"state"`
 	// Started is in milliseconds since the epoch.
 	Started int64 `json:"start-time"`
-	// Modified changes whenever State does, even if State has since changed back.
+	// Modified changes whenever the state of the job or of a task does, even if it has since changed back.
 	Modified int64 `json:"last-modification"`
 	Tasks    struct {
 		Total    int `json:"total"`
@@ -44,8 +44,8 @@ func (j Job) Working() bool {
 	return j.State == Running && j.Tasks.Total > 0 && j.Tasks.Running+j.Tasks.Finished == j.Tasks.Total
 }
 
-// label names the job in a message. Flink 2 names a query's job after its whole text.
-func (j Job) label() string {
+// Label names the job in a message. Flink 2 names a query's job after its whole text.
+func (j Job) Label() string {
 	if len(j.Name) > longName || strings.Contains(j.Name, "\n") {
 		return j.ID
 	}
@@ -54,7 +54,7 @@ func (j Job) label() string {
 
 // Progress says how far the job is, for the message of a wait that ran out.
 func (j Job) Progress() error {
-	return fmt.Errorf("job %s is %s, with %d of %d tasks running", j.label(), j.State, j.Tasks.Running, j.Tasks.Total)
+	return fmt.Errorf("job %s is %s, with %d of %d tasks running", j.Label(), j.State, j.Tasks.Running, j.Tasks.Total)
 }
 
 // IDs returns the id of each job.

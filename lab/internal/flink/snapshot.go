@@ -13,16 +13,36 @@ import (
 // snapshotLimit is Flink's own default timeout for a checkpoint.
 const snapshotLimit = 10 * time.Minute
 
-// Checkpointing reports whether a job takes checkpoints.
-func (c *Cluster) Checkpointing(ctx context.Context, id string) (bool, error) {
+// Checkpointing is how a job takes checkpoints.
+type Checkpointing struct {
+	// On is false if the job takes none by itself.
+	On        bool
+	Unaligned bool
+}
+
+// Checkpointing returns how a job takes checkpoints.
+func (c *Cluster) Checkpointing(ctx context.Context, id string) (Checkpointing, error) {
 	// Without checkpoints the page is missing, or has the largest Java long as its interval.
 	const never = 1<<63 - 1
-	var config struct{ Interval int64 }
+	var config struct {
+		Interval  int64
+		Unaligned bool `json:"unaligned_checkpoints"`
+	}
 	err := c.api.get(ctx, "/jobs/"+id+"/checkpoints/config", &config)
+	if refusedWith(err, http.StatusNotFound) {
+		return Checkpointing{}, nil
+	}
+	return Checkpointing{On: err == nil && config.Interval != never, Unaligned: config.Unaligned}, err
+}
+
+// Restored reports whether a job has ever started from a checkpoint or a savepoint.
+func (c *Cluster) Restored(ctx context.Context, id string) (bool, error) {
+	var page struct{ Counts struct{ Restored int } }
+	err := c.api.get(ctx, "/jobs/"+id+"/checkpoints", &page)
 	if refusedWith(err, http.StatusNotFound) {
 		return false, nil
 	}
-	return err == nil && config.Interval != never, err
+	return page.Counts.Restored > 0, err
 }
 
 // Checkpoint takes a checkpoint of a job now, and waits until it is complete.

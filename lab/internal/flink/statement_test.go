@@ -129,7 +129,7 @@ func TestSilentServerIsTheEnvironmentsFault(t *testing.T) {
 
 func TestHintMakesASourceBounded(t *testing.T) {
 	options := hintedOptions("]], fields=[a], hints=[[[OPTIONS options:{connector=kafka, scan.bounded.mode=latest-offset}]]])")
-	if !boundedSource(options) || boundedSource(map[string]string{"connector": "datagen"}) {
+	if !options.Bounded() || (Table{"connector": "datagen"}).Bounded() {
 		t.Errorf("misjudged %v, or an endless datagen", options)
 	}
 }

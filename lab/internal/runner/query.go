@@ -128,7 +128,7 @@ func (q *query) flush(ctx context.Context, within time.Duration) (bool, error) {
 	if jobID == "" {
 		return false, nil
 	}
-	if on, _ := q.run.cluster.Checkpointing(ctx, jobID); !on {
+	if c, _ := q.run.cluster.Checkpointing(ctx, jobID); !c.On {
 		return false, nil
 	}
 	return true, q.run.checkpointJob(ctx, jobID, within)

@@ -87,9 +87,9 @@ func (c *JobCheck) lookAt(ctx context.Context, cluster *flink.Cluster, job flink
 		return job.Progress()
 	}
 	if c.Checkpoints {
-		if on, err := cluster.Checkpointing(ctx, job.ID); err != nil {
+		if checkpointing, err := cluster.Checkpointing(ctx, job.ID); err != nil {
 			return err
-		} else if !on {
+		} else if !checkpointing.On {
 			return fmt.Errorf("job %s runs, and takes no checkpoints", job.Name)
 		}
 	}

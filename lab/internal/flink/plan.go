@@ -1,0 +1,129 @@
+package flink
+
+import (
+	"context"
+	"errors"
+	"html"
+	"regexp"
+	"strings"
+
+	"flinklab/lab/internal/wait"
+)
+
+// Plan is a job's graph.
+type Plan struct {
+	Batch    bool
+	Vertices []Vertex
+	// SQL is true if a session of lab's planned the job. Only then are the options of its tables known.
+	SQL bool
+	// Settings holds the session's options, if the job has watermarks.
+	Settings map[string]string
+}
+
+// Vertex is a chain of operators that run in one thread.
+type Vertex struct {
+	ID string
+	// Inputs holds the ids of the vertices before this one. A source has none.
+	Inputs    []string
+	Operators []Operator
+}
+
+// Operator is one step of a job.
+type Operator struct {
+	// Description is what the web UI shows, such as "Calc(select=[id])".
+	Description string
+	// Table holds the options of the table that the operator reads or writes, if they are known.
+	Table Table
+}
+
+// treeMarks is what the web UI puts before an operator: the lines of a tree, and a number.
+var treeMarks = regexp.MustCompile(`^[ :+-]*(\[\d+\]:)?`)
+
+var errNoPlan = errors.New("the jobmanager does not show it")
+
+// Plan returns a job's graph, without the options of its tables.
+func (c *Cluster) Plan(ctx context.Context, id string) (plan *Plan, err error) {
+	// The jobmanager may have cached the job before it had a plan.
+	err = wait.For(ctx, "the job's plan", requestLimit, func(ctx context.Context) error {
+		plan, err = c.readPlan(ctx, id)
+		return err
+	})
+	return plan, err
+}
+
+func (c *Cluster) readPlan(ctx context.Context, id string) (*Plan, error) {
+	var page struct {
+		Plan struct {
+			Type  string
+			Nodes []struct {
+				ID, Description string
+				Inputs          []struct{ ID string }
+			}
+		}
+	}
+	if err := c.api.get(ctx, "/jobs/"+id+"/plan", &page); err != nil {
+		return nil, err
+	}
+	if len(page.Plan.Nodes) == 0 {
+		return nil, errNoPlan
+	}
+	plan := &Plan{Batch: page.Plan.Type == "BATCH"}
+	for _, node := range page.Plan.Nodes {
+		vertex := Vertex{ID: node.ID}
+		for _, input := range node.Inputs {
+			vertex.Inputs = append(vertex.Inputs, input.ID)
+		}
+		for line := range strings.SplitSeq(node.Description, "<br/>") {
+			if line = treeMarks.ReplaceAllString(html.UnescapeString(line), ""); line != "" {
+				vertex.Operators = append(vertex.Operators, Operator{Description: line})
+			}
+		}
+		plan.Vertices = append(plan.Vertices, vertex)
+	}
+	return plan, nil
+}
+
+// Operators returns the operators of all vertices.
+func (p *Plan) Operators() (all []*Operator) {
+	for _, vertex := range p.Vertices {
+		for i := range vertex.Operators {
+			all = append(all, &vertex.Operators[i])
+		}
+	}
+	return all
+}
+
+// Bounded reports whether a job of SQL will finish by itself. Flink does not tell,
+// so this looks at the options of each table that the job reads.
+func (p *Plan) Bounded() bool {
+	for _, operator := range p.Operators() {
+		if !p.Batch && operator.Reads() && !operator.Table.Bounded() {
+			return false
+		}
+	}
+	return true
+}
+
+// HasWatermarks reports whether a job of SQL reads a table with a watermark.
+func (p *Plan) HasWatermarks() bool {
+	for _, operator := range p.Operators() {
+		if operator.Kind() == "WatermarkAssigner" || operator.Reads() && strings.Contains(operator.Description, "watermark=[") {
+			return true
+		}
+	}
+	return false
+}
+
+// Kind returns the word that starts the description, such as "Calc".
+func (o Operator) Kind() string {
+	kind, _, _ := strings.Cut(o.Description, "(")
+	return kind
+}
+
+// Reads reports whether the operator is the scan of a table.
+func (o Operator) Reads() bool { return tableScan.MatchString(o.Description) }
+
+// Writes reports whether the operator is a sink.
+func (o Operator) Writes() bool {
+	return o.Kind() == "Sink" || strings.HasPrefix(o.Description, "Sink: ") || strings.HasSuffix(o.Description, ": Writer")
+}

@@ -1,0 +1,44 @@
+package flink
+
+import (
+	"context"
+	"time"
+)
+
+// Subtask is one parallel instance of a vertex.
+type Subtask struct {
+	Vertex  string `json:"-"`
+	Index   int    `json:"subtask"`
+	Status  string
+	Attempt int
+	// Taskmanager is the id of the one that the subtask was given to.
+	Taskmanager string `json:"taskmanager-id"`
+}
+
+// Subtasks returns those of a job's vertices, in the order of the job's graph. The jobmanager caches them.
+func (c *Cluster) Subtasks(ctx context.Context, jobID string) (all []Subtask, err error) {
+	var job struct{ Vertices []struct{ ID string } }
+	if err := c.api.get(ctx, "/jobs/"+jobID, &job); err != nil {
+		return nil, err
+	}
+	for _, vertex := range job.Vertices {
+		var page struct{ Subtasks []Subtask }
+		if err := c.api.get(ctx, "/jobs/"+jobID+"/vertices/"+vertex.ID, &page); err != nil {
+			return nil, err
+		}
+		for _, subtask := range page.Subtasks {
+			subtask.Vertex = vertex.ID
+			all = append(all, subtask)
+		}
+	}
+	return all, nil
+}
+
+// CacheTime returns how long the jobmanager caches its pages about one job.
+func (c *Cluster) CacheTime(ctx context.Context) (time.Duration, error) {
+	var config struct {
+		Milliseconds int64 `json:"refresh-interval"`
+	}
+	err := c.api.get(ctx, "/config", &config)
+	return time.Duration(config.Milliseconds) * time.Millisecond, err
+}

@@ -1,0 +1,226 @@
+package pipeline
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/problem"
+)
+
+const (
+	defaultWatermarkInterval = 200 * time.Millisecond
+	// timerSlack is how late a timer may fire on a busy machine.
+	timerSlack = 250 * time.Millisecond
+)
+
+var idleTimeout = regexp.MustCompile(`idletimeout=\[(\d+)\]`)
+
+// watermarkTime returns how long after its last record a job's watermark may still move.
+func (w *waiter) watermarkTime(job *Job) time.Duration {
+	if job.Plan.SQL && !job.Plan.HasWatermarks() {
+		return 0
+	}
+	interval := cmp.Or(parseDuration(job.Plan.Settings["pipeline.auto-watermark-interval"]), defaultWatermarkInterval)
+	if interval > w.goal.Within {
+		w.outcome.Doubt("job %s sends a watermark only every %s", job.name, interval)
+		return 0
+	}
+	var idle time.Duration
+	for _, operator := range job.Plan.Operators() {
+		if m := idleTimeout.FindStringSubmatch(operator.Description); m != nil {
+			idle = max(idle, parseDuration(m[1]))
+		}
+	}
+	switch {
+	case idle == 0 || !job.hasSeveralInputs():
+		return interval + timerSlack
+	case idle > w.goal.Within:
+		w.outcome.Doubt("the watermark of job %s may move when its idle timeout of %s ends", job.name, idle)
+		return interval + timerSlack
+	}
+	// Flink takes two intervals to start the idle timer, and another to act on it.
+	return idle + 3*interval + timerSlack
+}
+
+// hasSeveralInputs reports whether one idle partition or subtask could hold the watermark of another back.
+func (j *Job) hasSeveralInputs() bool {
+	inputs := 0
+	for _, s := range j.sources {
+		inputs += 1 - min(1, len(s.readers))
+		for _, r := range s.readers {
+			inputs += max(1, len(r.offsets))
+		}
+	}
+	return inputs > 1
+}
+
+// windowTime returns how long a record may wait in processing-time windows on its way to the checked output.
+// With no checkpoint to empty them, mini-batches count too.
+func (w *waiter) windowTime(job *Job, checkpoint bool) (time.Duration, error) {
+	delays := vertexDelays(job.Plan, !checkpoint)
+	feeding := w.feedingTopics()
+	var longest time.Duration
+	// A job with sinks that are not known surely feeds the output through one of them, if any does.
+	var unknown []time.Duration
+	for _, vertex := range job.Plan.Vertices {
+		delay := delays[vertex.ID]
+		for _, operator := range vertex.Operators {
+			switch {
+			case operator.Collects() && job == w.goal.Query || writesTo(operator, feeding):
+				if delay > w.goal.Within {
+					return 0, w.windowTooLong(job, delay)
+				}
+				longest = max(longest, delay)
+			case unknownSink(operator) && len(feeding) > 0 || operator.Writes() && w.goal.AnyOutput:
+				unknown = append(unknown, delay)
+			}
+		}
+	}
+	for _, delay := range unknown {
+		switch {
+		case delay <= w.goal.Within:
+			longest = max(longest, delay)
+		case w.goal.AnyOutput:
+		case len(w.Jobs) == 1 && slices.Min(unknown) > w.goal.Within:
+			return 0, w.windowTooLong(job, delay)
+		default:
+			w.outcome.Doubt("job %s has a processing-time window of %s", job.name, delay)
+		}
+	}
+	if longest > 0 {
+		longest += timerSlack
+	}
+	return longest, nil
+}
+
+func (w *waiter) windowTooLong(job *Job, delay time.Duration) error {
+	return problem.Failure("job %s holds records for up to %s of processing time, and the step waits for only %s",
+		job.name, delay, w.goal.Within).
+		Try("Give the step `within: %s`, or shorten the window for the test.", delay)
+}
+
+// feedingTopics returns the checked topics, and those from which records may reach the checked output.
+func (w *waiter) feedingTopics() []string {
+	feeding := slices.Clone(w.goal.Topics)
+	for range w.Jobs {
+		for _, job := range w.Jobs {
+			if job != w.goal.Query && !slices.ContainsFunc(feeding, job.MayWrite) {
+				continue
+			}
+			for _, s := range job.sources {
+				topics, _ := s.topics(w.existing)
+				feeding = append(feeding, topics...)
+			}
+			slices.Sort(feeding)
+			feeding = slices.Compact(feeding)
+		}
+	}
+	return feeding
+}
+
+// vertexDelays returns, for each vertex, the longest that a record can be held on its way through it.
+func vertexDelays(plan *flink.Plan, miniBatches bool) map[string]time.Duration {
+	columns := processingTimeColumns(plan)
+	delays := map[string]time.Duration{}
+	// The vertices come in no order, and no path is longer than their number.
+	for range plan.Vertices {
+		for _, vertex := range plan.Vertices {
+			var delay time.Duration
+			for _, input := range vertex.Inputs {
+				delay = max(delay, delays[input])
+			}
+			for _, operator := range vertex.Operators {
+				delay += holdTime(operator, columns)
+				if m := miniBatch.FindStringSubmatch(operator.Description); m != nil && miniBatches {
+					delay += min(parseDuration(m[1]), longestMiniBatch)
+				}
+			}
+			delays[vertex.ID] = delay
+		}
+	}
+	return delays
+}
+
+// longestMiniBatch is the most that is waited for one. Having no checkpoint is a doubt anyway.
+const longestMiniBatch = 10 * time.Second
+
+var (
+	miniBatch = regexp.MustCompile(`^MiniBatchAssigner\(interval=\[(\d+)ms\]`)
+	// Each of these matches a window, with its time column and its length.
+	tableWindow = regexp.MustCompile(`window=\[\w+\(time_col=\[([^\]]+)\].*?(?:size|gap)=\[([^\]]+)\]`)
+	groupWindow = regexp.MustCompile(`window=\[\w+GroupWindow\('w\$, ([^,]+), (\d+)`)
+	javaWindow  = regexp.MustCompile(`(?:ProcessingTimeWindows|ProcessingTimeSessionWindows)\((\d+)`)
+	alias       = regexp.MustCompile(`(PROCTIME\(\)|proctime\('w\$\)|[\w$]+) AS ([^,\]]+)`)
+)
+
+// holdTime returns the length of an operator's processing-time window, or 0 if it has none.
+func holdTime(operator flink.Operator, processingTime []string) time.Duration {
+	if m := javaWindow.FindStringSubmatch(operator.Description); m != nil {
+		return parseDuration(m[1])
+	}
+	for _, window := range []*regexp.Regexp{tableWindow, groupWindow} {
+		if m := window.FindStringSubmatch(operator.Description); m != nil && slices.Contains(processingTime, m[1]) {
+			return parseDuration(m[2])
+		}
+	}
+	return 0
+}
+
+// processingTimeColumns returns every name that processing time goes by in a plan of SQL.
+func processingTimeColumns(plan *flink.Plan) (columns []string) {
+	var aliases [][]string
+	for _, operator := range plan.Operators() {
+		aliases = append(aliases, alias.FindAllStringSubmatch(operator.Description, -1)...)
+	}
+	for found := true; found; {
+		found = false
+		for _, m := range aliases {
+			isClock := strings.HasPrefix(strings.ToUpper(m[1]), "PROCTIME(")
+			if (isClock || slices.Contains(columns, m[1])) && !slices.Contains(columns, m[2]) {
+				columns, found = append(columns, m[2]), true
+			}
+		}
+	}
+	if len(columns) > 0 && !plan.HasWatermarks() {
+		// With no event time, every window is in processing time, whatever its column is called.
+		for _, operator := range plan.Operators() {
+			for _, window := range []*regexp.Regexp{tableWindow, groupWindow} {
+				if m := window.FindStringSubmatch(operator.Description); m != nil {
+					columns = append(columns, m[1])
+				}
+			}
+		}
+	}
+	return columns
+}
+
+var flinkDuration = regexp.MustCompile(`^(\d+)\s*([a-z]*)$`)
+
+// parseDuration reads a duration as Flink writes it, and returns 0 for anything else. A bare number is milliseconds.
+func parseDuration(text string) time.Duration {
+	m := flinkDuration.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	if m == nil {
+		return 0
+	}
+	number, _ := strconv.ParseInt(m[1], 10, 64)
+	unit := time.Millisecond
+	switch name := m[2]; {
+	case name == "" || name == "ms" || strings.HasPrefix(name, "milli"):
+	case name[0] == 's':
+		unit = time.Second
+	case name == "m" || strings.HasPrefix(name, "min"):
+		unit = time.Minute
+	case name[0] == 'h':
+		unit = time.Hour
+	case name[0] == 'd':
+		unit = 24 * time.Hour
+	default:
+		return 0
+	}
+	return time.Duration(number) * unit
+}
