@@ -128,8 +128,8 @@ func (h *baseline) consume(topic string, count int, w io.Writer) {
 
 func (h *baseline) label() string { return "com.docker.compose.project=" + h.Project }
 
-func (h *baseline) flinkURL() string {
-	return "http://" + h.run("docker", "compose", "port", "jobmanager", "8081")
+func (h *baseline) jobs() string {
+	return h.b.jobsAt("http://" + h.run("docker", "compose", "port", "jobmanager", "8081"))
 }
 
 func (h *baseline) down() {

@@ -35,7 +35,10 @@ func (l labSide) consume(topic string, count int, w io.Writer) {
 
 func (l labSide) label() string { return l.b.homeLabel() }
 
-func (l labSide) flinkURL() string { return l.b.status().FlinkUI }
+func (l labSide) jobs() string {
+	settings := l.b.write("flink.curl", l.b.lab("connect", "flink")+"\n")
+	return l.b.jobsAt(l.b.status().FlinkUI, "--config", settings)
+}
 
 func (l labSide) down() { l.b.lab("down", "--purge") }
 

@@ -50,7 +50,8 @@ type side interface {
 	consume(topic string, count int, w io.Writer)
 	// label is one that the side's containers have, and no others.
 	label() string
-	flinkURL() string
+	// jobs returns the page /jobs/overview of Flink's REST API.
+	jobs() string
 	// down leaves nothing, so that each run starts from nothing.
 	down()
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"net/http"
 	"slices"
 	"strconv"
 	"syscall"
@@ -61,7 +60,7 @@ func pipeline(factor int, unchained bool) func(*bench) {
 			side.up()
 			side.produce("orders", file)
 			side.sql(settings + pipelineSQL("'scan.bounded.mode' = 'latest-offset', "))
-			took := b.jobDuration(side.flinkURL())
+			took := b.jobDuration(side.jobs())
 			b.requireLines(count, func(w io.Writer) { side.consume("doubled", count, w) })
 			b.record(job+" over "+amount(count)+" records", seconds, side.column(), took.Seconds())
 			side.down()
@@ -69,25 +68,22 @@ func pipeline(factor int, unchained bool) func(*bench) {
 	}
 }
 
-// jobDuration is how long the cluster's only job took.
-func (b *bench) jobDuration(flinkURL string) time.Duration {
+func (b *bench) jobsAt(flinkURL string, curlFlags ...string) string {
+	return b.run("curl", append([]string{"-qfsS", "--noproxy", "*", flinkURL + "/jobs/overview"}, curlFlags...)...)
+}
+
+// jobDuration is how long the only job of a cluster's overview took.
+func (b *bench) jobDuration(body string) time.Duration {
 	if b.err != nil {
 		return 0
 	}
-	response, err := http.Get(flinkURL + "/jobs/overview")
-	if b.check(err); err != nil {
-		return 0
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	b.check(err)
 	var overview struct {
 		Jobs []struct {
 			State    string
 			Duration int64
 		}
 	}
-	b.decode(string(body), &overview)
+	b.decode(body, &overview)
 	if len(overview.Jobs) != 1 || overview.Jobs[0].State != "FINISHED" {
 		b.check(fmt.Errorf("want one finished job: %s", body))
 		return 0

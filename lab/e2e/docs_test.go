@@ -54,7 +54,7 @@ func TestFullTheReadmeAndTheClientsPage(t *testing.T) {
 
 // replayTranscript looks for each line that is shown, apart from its numbers. Which phases are named depends on their speed.
 func replayTranscript(s *sandbox, transcript string) {
-	blur := func(text string) string { return regexp.MustCompile(`\d+`).ReplaceAllString(text, "0") }
+	blur := func(text string) string { return regexp.MustCompile(`token=\S+|\d+`).ReplaceAllString(text, "0") }
 	var output string
 	for line := range strings.Lines(transcript) {
 		if command, ok := strings.CutPrefix(line, "$ "); ok {

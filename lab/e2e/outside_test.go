@@ -19,7 +19,7 @@ func TestFullFlinkCannotReachABrokerOutsideTheLab(t *testing.T) {
 		return strings.TrimSpace(s.Run("docker", kind, "ls", "--quiet", "--filter", "label=lab.home="+s.Home,
 			"--filter", "label=lab.name="+lab, "--filter", "name="+name))
 	}
-	broker, network := find("container", "production", "kafka1"), find("network", "closed", "published")
+	broker, network := find("container", "production", "kafka1"), find("network", "closed", "_host")
 	s.Run("docker", "network", "connect", network, broker)
 	addresses := strings.Fields(s.Run("docker", "inspect", "--format", "{{range .NetworkSettings.Networks}}{{.IPAddress}} {{end}}", broker))
 	reaches := func(service string) bool {

@@ -104,6 +104,9 @@ func (a *app) showAddresses(lab *stack.Lab) error {
 
 // addresses holds no secret, so it can be pasted into a bug report.
 func addresses(lab *stack.Lab) [][]string {
+	if !stack.HasLogin(lab) {
+		return addressRows(lab, lab.FlinkURL()+" (open to every user of this machine, until `lab up`)")
+	}
 	return addressRows(lab, lab.FlinkURL()+" (`lab open` logs you in)")
 }
 

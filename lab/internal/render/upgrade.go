@@ -17,17 +17,18 @@ func MakePrivate(lab Lab, edited []byte) ([]byte, error) {
 	if err := yaml.Unmarshal(edited, &theirs); err != nil {
 		return nil, err
 	}
-	if len(theirs.Content) == 0 {
-		return nil, errors.New("it is empty")
+	var settings struct {
+		Services map[string]any
+		Networks struct{ Lab struct{ Internal bool } }
+	}
+	if err := theirs.Decode(&settings); err != nil {
+		return nil, err
+	}
+	if settings.Services[spec.Ports] == nil {
+		return nil, errors.New("it has no service named ports")
 	}
 	// The file decides whether there is a way out: the user may have opened it by hand.
-	var internal bool
-	if node := lookUp(theirs.Content[0], "networks", "lab", "internal"); node != nil {
-		if err := node.Decode(&internal); err != nil {
-			return nil, err
-		}
-	}
-	lab.Spec.Network.Outside = !internal
+	lab.Spec.Network.Outside = !settings.Networks.Lab.Internal
 	f := &folder{Lab: lab}
 	if err := errors.Join(yaml.Unmarshal(f.compose(), &ours), f.err); err != nil {
 		return nil, err

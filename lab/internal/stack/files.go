@@ -26,7 +26,7 @@ func (l *Lab) Connect(form string) (string, error) {
 	if !known {
 		return "", problem.Unknown("form", form, slices.Sorted(maps.Keys(ConnectForms())))
 	}
-	if name == render.CurlFile && l.format != stateFormat {
+	if name == render.CurlFile && !HasLogin(l) {
 		return "", noLoginYet(l)
 	}
 	content, err := l.folder.Read(name)

@@ -19,7 +19,7 @@ func WebPageOf(lab *Lab, service string) (WebPage, error) {
 	if service != spec.Jobmanager && service != "flink" {
 		return WebPage{}, problem.Input("%s has no web page", service).Try("Run `lab open` for Flink's web UI.")
 	}
-	if lab.format != stateFormat {
+	if !HasLogin(lab) {
 		return WebPage{}, noLoginYet(lab)
 	}
 	return WebPage{Link: FlinkLink(lab), File: lab.folder.Path(render.LoginFile)}, nil
@@ -28,7 +28,10 @@ func WebPageOf(lab *Lab, service string) (WebPage, error) {
 // FlinkLink opens Flink's web UI logged in. It holds the lab's token, so show it to the owner only, and never save it.
 func FlinkLink(lab *Lab) string { return lab.layout.LoginURL() }
 
+// HasLogin is false for a lab of an earlier release, until its next Up.
+func HasLogin(lab *Lab) bool { return lab.format == stateFormat }
+
 func noLoginYet(lab *Lab) error {
-	return problem.Input("an earlier release made the lab %s, and it has no login yet: anyone on this machine can use %s", lab.Name, lab.FlinkURL()).
-		Try("Run `lab up --name %s`. That ends its jobs, and keeps its topics and your edits.", lab.Name)
+	return problem.Input("an earlier release made the lab %s, so anyone can use %s", lab.Name, lab.FlinkURL()).
+		Try("Run `lab up --name %s` to add a login. That ends its jobs, and keeps its topics and your edits.", lab.Name)
 }

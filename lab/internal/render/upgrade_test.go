@@ -1,0 +1,66 @@
+package render
+
+import (
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v4"
+
+	"flinklab/lab/internal/spec"
+)
+
+const formatOne = `x-service: &service {pull_policy: never}
+x-network: &network {internal: true}
+services:
+  # mine
+  cache: {image: "redis:7"}
+  ports:
+    <<: *service
+    image: services-image
+    entrypoint: [bash, /lab/forward.sh]
+networks:
+  lab: LAB
+  published:
+`
+
+func TestMakePrivate(t *testing.T) {
+	lab := Lab{Name: "old", Dir: "/labs/old"}
+	for network, wantRouter := range map[string]bool{
+		"{internal: true}":  false,
+		"{internal: false}": true,
+		"":                  true,
+		"*network":          false,
+		"{<<: *network}":    false,
+		"{internal: true, driver_opts: {com.docker.network.driver.mtu: 1400}}": false,
+	} {
+		once, err := MakePrivate(lab, []byte(strings.Replace(formatOne, "LAB", network, 1)))
+		must(t, err)
+		var got struct {
+			Services map[string]struct {
+				Image      string
+				Entrypoint []string
+			}
+			Networks map[string]struct {
+				Internal bool
+				Options  map[string]string `yaml:"driver_opts"`
+			}
+		}
+		must(t, yaml.Unmarshal(once, &got))
+		_, hasRouter := got.Services[spec.Router]
+		closed := got.Networks["lab"].Options["com.docker.network.bridge.inhibit_ipv4"] == "true"
+		guarded := got.Services[spec.Ports].Entrypoint[1] == "/lab/ports.sh"
+		kept := got.Services["cache"].Image == "redis:7" && strings.Contains(string(once), "# mine") &&
+			got.Networks["lab"].Internal != wantRouter && strings.Contains(string(once), "1400") == strings.Contains(network, "1400")
+		if !closed || !guarded || !kept || hasRouter != wantRouter {
+			t.Errorf("%q gave:\n%s", network, once)
+		}
+		if twice, err := MakePrivate(lab, once); err != nil || string(twice) != string(once) {
+			t.Errorf("%q, upgraded again, gave %v:\n%s", network, err, twice)
+		}
+	}
+	for _, broken := range []string{"", "services: [", "- a list"} {
+		if _, err := MakePrivate(lab, []byte(broken)); err == nil {
+			t.Errorf("%q was accepted", broken)
+		}
+	}
+}
