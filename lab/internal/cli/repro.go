@@ -66,17 +66,20 @@ func (a *app) reproOnce(ctx context.Context, id string, pair spec.Overrides, fla
 	if err != nil {
 		return err
 	}
-	if flags.logs != "" {
-		file, createErr := os.Create(flags.logs)
-		if createErr != nil {
-			return problem.Input("cannot save the logs: %w", createErr).Try("Give --logs a file in a folder that exists.")
-		}
-		defer func() { err = errors.Join(err, file.Close()) }()
-		flags.options.Logs = file
+	if err := logsOutput.check(flags.logs); err != nil {
+		return err
 	}
 	host, err := stack.Open(ctx)
 	if err != nil {
 		return err
+	}
+	if flags.logs != "" {
+		file, createErr := os.Create(flags.logs)
+		if createErr != nil {
+			return problem.Input("cannot save the logs: %w", createErr).Try("Name another file with --logs.")
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		flags.options.Logs = file
 	}
 	outcome, err := repro.Run(ctx, host, recipe, flags.options)
 	if flags.json {

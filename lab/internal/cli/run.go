@@ -4,13 +4,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/report"
 	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/stack"
 )
@@ -57,7 +54,7 @@ func (a *app) runScenarios(command *cobra.Command, args []string, f *runFlags) e
 	ctx := command.Context()
 	f.matrix.Shared = command.Flags().Changed("name")
 	cases, err := f.matrix.Load(args)
-	if err = errors.Join(err, checkReportFile(f.junit), checkReportFile(f.html)); err != nil {
+	if err = errors.Join(err, checkOutputs(f, cases)); err != nil {
 		return err
 	}
 	host, err := stack.Open(ctx)
@@ -106,40 +103,4 @@ func outcomeOf(results []runner.Result) error {
 		return nil
 	}
 	return exitStatus(worst)
-}
-
-// checkReportFile finds out before a long run that its report would be lost.
-func checkReportFile(file string) error {
-	if file == "" {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
-		return problem.Input("cannot write the report %s: %w", file, err)
-	}
-	if info, err := os.Stat(file); err == nil && info.IsDir() {
-		return problem.Input("cannot write the report %s: it is a folder", file).Try("Name a file.")
-	}
-	return nil
-}
-
-func (a *app) writeReports(f *runFlags, results []runner.Result) error {
-	var err error
-	if f.json {
-		err = report.JSON(a.stdout, results)
-	}
-	return errors.Join(err, saveReport(f.junit, report.JUnit, results), saveReport(f.html, report.HTML, results))
-}
-
-func saveReport(name string, render func(io.Writer, []runner.Result) error, results []runner.Result) error {
-	if name == "" {
-		return nil
-	}
-	file, err := os.Create(name)
-	if err == nil {
-		err = errors.Join(render(file, results), file.Close())
-	}
-	if err != nil {
-		return problem.Env("cannot write the report %s: %w", name, err)
-	}
-	return nil
 }

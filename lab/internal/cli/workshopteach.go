@@ -49,6 +49,9 @@ func (a *app) writeHandout(w *workshop.Workshop, solutions bool, output string) 
 	case output == "":
 		output = w.ID + ".html"
 	}
+	if err := handoutOutput.check(output); err != nil {
+		return err
+	}
 	if err := os.WriteFile(output, page.Bytes(), 0o644); err != nil { //nolint:gosec // a handout is for others to read
 		return problem.Input("cannot write the handout: %w", err).Try("Name another file with -o.")
 	}
