@@ -21,11 +21,32 @@ import (
 )
 
 type sqlFlags struct {
-	files, texts []string
-	count        int
-	timeout      time.Duration
-	asJSON       bool
+	scripts []script
+	count   int
+	timeout time.Duration
+	asJSON  bool
 }
+
+// script is the value of one -f or -e.
+type script struct {
+	value  string
+	isFile bool
+}
+
+// scriptFlag adds to a list that -f and -e share, which keeps them in the order typed.
+type scriptFlag struct {
+	scripts *[]script
+	isFile  bool
+}
+
+func (f scriptFlag) Set(value string) error {
+	*f.scripts = append(*f.scripts, script{value, f.isFile})
+	return nil
+}
+
+func (scriptFlag) String() string { return "" }
+
+func (scriptFlag) Type() string { return "stringArray" }
 
 // statement is a statement with where it came from.
 type statement struct {
@@ -38,14 +59,14 @@ func (a *app) sqlCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "sql [-f FILE]... [-e SQL]...",
 		Short: "Open Flink's SQL client, or run statements",
-		Long: "Open Flink's own SQL client. With -f, -e or piped input, run the statements instead (files first),\n" +
+		Long: "Open Flink's own SQL client. With -f, -e or piped input, run the statements in the order typed,\n" +
 			"print their rows, and stop at the first failure. There, ${kafka} stands for what `lab connect sql` prints.\n" +
 			"A streaming INSERT returns once its job runs. Each call starts with only the tables of the lab's init.sql.",
 		Example: "  lab sql\n  lab sql -f tables.sql -e 'SELECT * FROM orders' --count 10",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if len(flags.files)+len(flags.texts) == 0 && !isTerminal(a.stdin) {
-				flags.files = []string{"-"}
+			if len(flags.scripts) == 0 && !isTerminal(a.stdin) {
+				flags.scripts = []script{{"-", true}}
 			}
 			statements, err := interruptibly(command.Context(), func() ([]statement, error) { return a.readStatements(flags) })
 			if err != nil {
@@ -55,15 +76,15 @@ func (a *app) sqlCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(flags.files)+len(flags.texts) == 0 {
+			if len(flags.scripts) == 0 {
 				return lab.SQLClient(command.Context())
 			}
 			return a.runStatements(command.Context(), lab, statements, flags)
 		},
 	}
 	addNameFlag(command)
-	command.Flags().StringArrayVarP(&flags.files, "file", "f", nil, "a file of statements, or - for standard input")
-	command.Flags().StringArrayVarP(&flags.texts, "execute", "e", nil, "statements to run")
+	command.Flags().VarP(scriptFlag{&flags.scripts, true}, "file", "f", "a `file` of statements, or - for standard input")
+	command.Flags().VarP(scriptFlag{&flags.scripts, false}, "execute", "e", "`statements` to run")
 	command.Flags().IntVar(&flags.count, "count", 0, "end each query after this many rows, and fail if it has fewer")
 	command.Flags().DurationVar(&flags.timeout, "timeout", 0, "end each query after this long")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print each row as a line of JSON")
@@ -81,20 +102,20 @@ func (a *app) readStatements(flags sqlFlags) (all []statement, err error) {
 		}
 		err = errors.Join(err, readErr)
 	}
-	for _, name := range flags.files {
-		if name == "-" {
+	for _, script := range flags.scripts {
+		switch {
+		case !script.isFile:
+			read("-e", strings.NewReader(script.value))
+		case script.value == "-":
 			read("stdin", a.stdin)
-			continue
+		default:
+			file, err := os.Open(script.value)
+			if err != nil {
+				return nil, problem.Input("%w", err).Try("Check the path after -f.")
+			}
+			read(script.value, file)
+			_ = file.Close()
 		}
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, problem.Input("%w", err).Try("Check the path after -f.")
-		}
-		read(name, file)
-		_ = file.Close()
-	}
-	for _, text := range flags.texts {
-		read("-e", strings.NewReader(text))
 	}
 	return all, err
 }
