@@ -3,21 +3,65 @@ package main
 
 import (
 	"context"
+	"errors"
+	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"flinklab/lab/internal/cli"
 )
+
+const (
+	// exitClosedPipe is what a shell reports for a program that SIGPIPE has ended.
+	exitClosedPipe = 141
+	// signalEcho is how long further signals count as the first. `timeout` and a closing terminal send two at once.
+	signalEcho = 500 * time.Millisecond
+)
+
+var errClosedPipe = errors.New("nothing reads the output any more")
 
 func main() {
 	os.Exit(run())
 }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	// The first signal lets a command clean up; a second one ends it at once.
-	context.AfterFunc(ctx, stop)
-	return cli.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// The first signal lets a command clean up; a later one ends it at once.
+	context.AfterFunc(signalled, func() { time.AfterFunc(signalEcho, stop) })
+
+	// With SIGPIPE caught, a write to a closed pipe returns an error instead of ending the process.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, cancel := context.WithCancelCause(signalled)
+	defer cancel(nil)
+
+	code := cli.Run(ctx, os.Args[1:], os.Stdin, watchPipe(os.Stdout, cancel), watchPipe(os.Stderr, cancel))
+	if errors.Is(context.Cause(ctx), errClosedPipe) {
+		return exitClosedPipe
+	}
+	return code
+}
+
+// watchedPipe interrupts the command, as Ctrl-C does, once the pipe's reader has left.
+type watchedPipe struct {
+	file   *os.File
+	cancel context.CancelCauseFunc
+}
+
+// watchPipe returns a terminal or a regular file as it is.
+func watchPipe(file *os.File, cancel context.CancelCauseFunc) io.Writer {
+	if info, err := file.Stat(); err != nil || info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
+		return file
+	}
+	return watchedPipe{file, cancel}
+}
+
+func (p watchedPipe) Write(data []byte) (int, error) {
+	n, err := p.file.Write(data)
+	if err != nil {
+		p.cancel(errClosedPipe)
+	}
+	return n, err
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/versions"
@@ -18,13 +19,24 @@ import (
 // oldestCompose is the oldest release that lab supports.
 const oldestCompose = "2.20"
 
+// composeGrace is how long Compose may go on after an interrupt.
+const composeGrace = 30 * time.Second
+
 // ErrPortTaken says that a port to publish is in use.
 var ErrPortTaken = errors.New("a port is taken")
 
 // Compose runs `docker compose` in a folder. Its output is shown only in the error.
+// An interrupt lets Compose finish: the engine goes on making what a killed one has asked for,
+// and that would appear after the clean-up.
 func (e *Engine) Compose(ctx context.Context, dir string, args ...string) error {
-	compose := e.composeCommand(ctx, args...)
-	compose.Dir = dir
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	patient, kill := context.WithCancel(context.WithoutCancel(ctx))
+	defer kill()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(composeGrace, kill) })()
+	compose := e.composeCommand(patient, args...)
+	compose.Dir, compose.SysProcAttr = dir, ownProcessGroup()
 	output, err := compose.CombinedOutput()
 	if err == nil || ctx.Err() != nil {
 		return context.Cause(ctx)
