@@ -26,6 +26,9 @@ func (c *stepChecker) change(change *Change) {
 			Try("Use a step for each, and write or replace for another service's files."))
 	}
 	c.changedOptions(change.Config, onlyFlink)
+	for _, key := range slices.Sorted(maps.Keys(change.Config)) {
+		c.Report(entryOf(change.Config, key), checkOwned(c.lab, change.Services, key, change.Config[key]))
+	}
 	c.changedFiles(change)
 }
 

@@ -23,6 +23,9 @@ func (d *Document) resolveFlink(lab *Lab) {
 		d.checkFlinkConfig(flink.Version, container.Config)
 		service, err := choose("Flink container", name, lab.FlinkServices())
 		d.Report(entryOf(flink.Containers, name), err)
+		if err == nil {
+			d.checkOwnedOptions(*lab, []string{service}, container.Config)
+		}
 		if _, taken := flink.Containers[service]; err == nil && service != name {
 			if taken {
 				d.Report(entryOf(flink.Containers, name), problem.Input("the container %s is given twice", service))
@@ -31,4 +34,5 @@ func (d *Document) resolveFlink(lab *Lab) {
 			flink.Containers[service] = container
 		}
 	}
+	d.checkOwnedOptions(*lab, lab.FlinkServices(), flink.Config)
 }

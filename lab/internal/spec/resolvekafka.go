@@ -13,6 +13,7 @@ import (
 func (d *Document) resolveKafka(lab *Lab) {
 	kafka := &lab.Kafka
 	d.checkConfig(kafka.Config)
+	d.checkOwnedOptions(*lab, lab.Brokers(), kafka.Config)
 	d.resolveHosts(kafka)
 	if len(kafka.Topics) > maxTopics {
 		d.Report(&kafka.Topics, problem.Input("a lab can have at most %d topics", maxTopics))
