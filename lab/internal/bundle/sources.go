@@ -131,8 +131,12 @@ func ofSteps(lab spec.Lab, steps []spec.Step) ([]Need, error) {
 			}
 			need.Jars = append(need.Jars, jars...)
 		}
-		if step.Submit != nil && !step.Submit.Source.IsZero() {
-			need.Jobs = append(need.Jobs, step.Submit.Source)
+		submit := step.Submit
+		if step.Error != nil {
+			submit = step.Error.Submit
+		}
+		if submit != nil && !submit.Source.IsZero() {
+			need.Jobs = append(need.Jobs, submit.Source)
 		}
 	}
 	return []Need{need}, nil

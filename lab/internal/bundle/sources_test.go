@@ -1,0 +1,28 @@
+package bundle
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"flinklab/lab/internal/spec"
+)
+
+func TestTheJobOfAnErrorStepIsNeeded(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"job/pom.xml": "<project/>",
+		"fails.yaml":  "steps:\n  - error: {contains: Oops, submit: {source: job}}\n  - error: {contains: Oops}\n",
+	} {
+		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	needs, err := Needs([]string{"fails.yaml"}, spec.Options{})
+	if err != nil || len(needs) != 1 || len(needs[0].Jobs) != 1 {
+		t.Fatalf("got %+v, %v; want one job", needs, err)
+	}
+}
