@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +22,10 @@ func (a *app) downCommand() *cobra.Command {
 			"topics, checkpoints, savepoints and your edits, and `lab up` goes on from there.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			labs, err := a.labsToTakeDown(command, all)
+			labs, strays, err := a.labsToTakeDown(command, all)
+			for _, stray := range strays {
+				err = errors.Join(err, stray.Down(command.Context()))
+			}
 			for _, lab := range labs {
 				takeDown := lab.Down
 				if purge {
@@ -37,17 +43,51 @@ func (a *app) downCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) labsToTakeDown(command *cobra.Command, all bool) ([]*stack.Lab, error) {
-	if all {
-		return allLabs(command.Context())
+func (a *app) labsToTakeDown(command *cobra.Command, all bool) ([]*stack.Lab, []stack.Stray, error) {
+	ctx := command.Context()
+	host, err := stack.Open(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
-	lab, err := a.findAnyLab(command)
+	strays, err := host.Strays(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if all {
+		labs, err := host.List(ctx)
+		return labs, strays, err
+	}
+	name, _ := command.Flags().GetString("name")
+	if name != "" {
+		strays = slices.DeleteFunc(strays, func(stray stack.Stray) bool { return stray.Name != name })
+	}
+	if len(strays) > 0 && name == "" {
+		err = checkOnlyOneIsUp(ctx, host, strays)
+	}
+	if err != nil {
+		return nil, nil, err
+	} else if len(strays) > 0 {
+		return nil, strays, nil
+	}
+	lab, err := host.Find(ctx, name)
 	if errors.Is(err, stack.ErrNoLab) {
 		// What was asked for is so already, and a script may well ask twice.
 		fmt.Fprintf(a.stderr, "Nothing to do: %v. %s\n", err, problem.Of(err).Next)
-		return nil, nil
+		return nil, nil, nil
 	} else if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return []*stack.Lab{lab}, nil
+	return []*stack.Lab{lab}, nil, nil
+}
+
+// checkOnlyOneIsUp makes a lab with no folder count like any other when no lab is named.
+func checkOnlyOneIsUp(ctx context.Context, host *stack.Host, strays []stack.Stray) error {
+	names, err := host.Started(ctx)
+	for _, stray := range strays {
+		names = append(names, stray.Name+" (its folder is gone or damaged)")
+	}
+	if err == nil && len(names) > 1 {
+		return problem.Input("there are several labs: %s", strings.Join(names, ", ")).Try("Choose one with --name, or use --all.")
+	}
+	return err
 }

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"flinklab/lab/internal/kafka"
@@ -48,14 +46,6 @@ func (a *app) findAnyLab(command *cobra.Command) (*stack.Lab, error) {
 	lab, err := host.Find(command.Context(), name)
 	a.unaided = err == nil && workshop.Unaided(lab)
 	return lab, err
-}
-
-func allLabs(ctx context.Context) ([]*stack.Lab, error) {
-	host, err := stack.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return host.List(ctx)
 }
 
 // withKafka runs work with the Kafka client of the lab that a command means.

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/stack"
 )
 
@@ -38,9 +39,20 @@ func (a *app) lsCommand() *cobra.Command {
 }
 
 func allStatuses(ctx context.Context) ([]stack.Status, error) {
-	labs, err := allLabs(ctx)
+	host, err := stack.Open(ctx)
 	if err != nil {
 		return nil, err
+	}
+	labs, err := host.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	strays, err := host.Strays(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, stray := range strays {
+		progress.Notice(ctx, "The folder of %s is gone or damaged. `lab down --name %[1]s` removes its containers.", stray.Name)
 	}
 	statuses := make([]stack.Status, len(labs))
 	var group errgroup.Group

@@ -2,9 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/stack"
 )
 
@@ -12,8 +15,10 @@ func (a *app) statusCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "status",
-		Short: "Show a lab's addresses and services",
-		Args:  cobra.NoArgs,
+		Short: "Show a lab's addresses, services and jobs",
+		Long: "Show a lab's addresses, services and jobs. The exit code is 0 only if the lab is ready:\n" +
+			"every service answers, and no job has failed or keeps restarting.",
+		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			lab, err := a.findAnyLab(command)
 			if err != nil {
@@ -24,19 +29,44 @@ func (a *app) statusCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				return a.printJSON(status)
+				err = a.printJSON(status)
+			} else {
+				err = a.showStatus(lab, status)
 			}
-			fmt.Fprintf(a.stdout, "The lab %s is %s.\n\n", lab.Name, condition(status))
-			rows := append(addresses(lab), nil)
-			for _, service := range status.Services {
-				rows = append(rows, []string{service.Name, service.State})
+			if err == nil && !status.Ready {
+				return exitStatus(problem.Failed)
 			}
-			return a.table(rows)
+			return err
 		},
 	}
 	addNameFlag(command)
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
+}
+
+func (a *app) showStatus(lab *stack.Lab, status stack.Status) error {
+	fmt.Fprintf(a.stdout, "The lab %s is %s.\n\n", lab.Name, condition(status))
+	rows := append(addresses(lab), nil)
+	for _, service := range status.Services {
+		rows = append(rows, []string{service.Name, service.State})
+	}
+	if err := a.table(rows); err != nil {
+		return err
+	}
+	if len(status.Jobs) > 0 {
+		fmt.Fprintln(a.stdout)
+	}
+	failed := false
+	for _, job := range status.Jobs {
+		name, _, _ := strings.Cut(job.Name, "\n") // Flink 2 names a query's job after its whole text
+		fmt.Fprintf(a.stdout, "Job %s  %s  %s\n", job.ID, job.State, name)
+		writeIndented(a.stdout, job.Error)
+		failed = failed || job.State == flink.Failed
+	}
+	if failed {
+		fmt.Fprintf(a.stderr, "\nA failed job counts until you start it again, or run `lab restart jobmanager --name %s`.\n", lab.Name)
+	}
+	return nil
 }
 
 func condition(status stack.Status) string {

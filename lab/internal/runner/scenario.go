@@ -28,7 +28,9 @@ func Run(ctx context.Context, host *stack.Host, scenario *spec.Scenario, options
 	result := newResult(scenario)
 	var place venue = &ownLab{host: host, options: options}
 	if options.Lab != nil {
-		place = &sharedLab{lab: options.Lab}
+		shared := &sharedLab{lab: options.Lab}
+		defer shared.release()
+		place = shared
 	}
 	setUp := StepResult{Verb: "up", Title: place.title()}
 	var lab *stack.Lab

@@ -2,21 +2,29 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
+	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/wait"
+	"flinklab/lab/internal/workdir"
 )
 
 // sharedLab is a lab that is up, with jobs and records that are somebody's work.
 type sharedLab struct {
 	lab *stack.Lab
 	// made holds the scenario's topics that the lab did not have.
-	made []string
+	made  []string
+	files *dataFiles
+	// earlier holds the lab's jobs as the run found them.
+	earlier []flink.Job
+	unlock  func()
 }
 
 // checkShared refuses a scenario with steps that would break or change a lab that is up.
@@ -36,6 +44,16 @@ func (s *sharedLab) enter(ctx context.Context, scenario *spec.Scenario) (*stack.
 	if err := checkShared(scenario); err != nil {
 		return nil, err
 	}
+	// Runs take turns: two at once would both find a topic missing, and then read each other's records.
+	unlock, err := workdir.Dir(s.lab.Dir).LockRuns(progress.With(ctx, func(event progress.Event) {
+		if event.Kind == progress.Began { // a step hides its phases, and this wait needs its reason shown
+			progress.Notice(ctx, "Waiting for another run on the lab %s.", s.lab.Name)
+		}
+	}))
+	if err != nil {
+		return nil, err
+	}
+	s.unlock = unlock
 	client, err := s.lab.Kafka()
 	if err != nil {
 		return nil, err
@@ -44,7 +62,22 @@ func (s *sharedLab) enter(ctx context.Context, scenario *spec.Scenario) (*stack.
 	if err := s.claimTopics(ctx, client, scenario); err != nil {
 		return nil, err
 	}
+	if s.files, err = claimFiles(s.lab, scenario); err != nil {
+		return nil, err
+	}
+	if s.earlier, err = s.lab.Flink().Jobs(ctx); err != nil {
+		return nil, err
+	}
+	// Kafka would go on with an interrupted request, and make the topics after the clean-up.
+	ctx, cancel := wait.Tidying(ctx, tidyLimit)
+	defer cancel()
 	return s.lab, stack.EnsureTopics(ctx, client, scenario.Lab.Kafka.Topics)
+}
+
+func (s *sharedLab) release() {
+	if s.unlock != nil {
+		s.unlock()
+	}
 }
 
 func (s *sharedLab) claimTopics(ctx context.Context, client *kafka.Client, scenario *spec.Scenario) error {
@@ -81,13 +114,41 @@ func (s *sharedLab) claimTopics(ctx context.Context, client *kafka.Client, scena
 }
 
 func (s *sharedLab) leave(ctx context.Context, run *Attached) error {
-	// Jobs go first: one that runs on would create its topics again.
-	if err := run.CancelJobs(ctx); err != nil || len(s.made) == 0 {
+	var own []string
+	for _, j := range run.jobs {
+		own = append(own, j.id)
+	}
+	// Jobs go first: one that runs on would create its topics and files again.
+	if err := run.CancelJobs(ctx); err != nil {
 		return err
+	}
+	return errors.Join(s.deleteTopics(ctx, run), s.clearUpAfterJobs(ctx, own))
+}
+
+func (s *sharedLab) deleteTopics(ctx context.Context, run *Attached) error {
+	if len(s.made) == 0 {
+		return nil
 	}
 	client, err := run.kafka()
 	if err != nil {
 		return err
 	}
 	return client.DeleteTopics(ctx, s.made...)
+}
+
+// clearUpAfterJobs removes the files of the run's jobs, and keeps their failures out of the lab's status.
+func (s *sharedLab) clearUpAfterJobs(ctx context.Context, own []string) error {
+	now, err := s.lab.Flink().Jobs(ctx)
+	if err != nil {
+		return err
+	}
+	live := func(job flink.Job) bool { return !job.Ended() }
+	jobs := jobsOfRun{own: own, alone: !slices.ContainsFunc(s.earlier, live) && !slices.ContainsFunc(now, live)}
+	earlier := flink.IDs(s.earlier)
+	for _, job := range now {
+		if job.Ended() && !slices.Contains(earlier, job.ID) {
+			jobs.passing = append(jobs.passing, job.ID)
+		}
+	}
+	return errors.Join(s.files.sweep(ctx, s.lab, jobs), stack.DismissFailures(s.lab, jobs.passing))
 }

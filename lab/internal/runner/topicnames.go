@@ -18,25 +18,17 @@ func namedTopics(scenario *spec.Scenario, existing []string) []string {
 		names = append(names, topic.Name)
 	}
 	for _, step := range scenario.Steps {
-		sql, submit := step.SQL, step.Submit
 		switch {
 		case step.Produce != nil:
 			names = append(names, step.Produce.Topic)
 		case step.Expect != nil:
 			names = append(names, step.Expect.Topic)
-		case step.Query != nil:
-			sql = &spec.SQL{Script: step.Query.SQL}
-		case step.Error != nil:
-			sql, submit = step.Error.SQL, step.Error.Submit
 		}
-		if submit != nil {
-			names = append(names, submit.Args...)
-		}
-		if sql != nil {
-			for _, statement := range sql.Statements {
-				names = append(names, TopicsIn(statement.Text, existing)...)
-			}
-		}
+	}
+	statements, args := statementsAndArgs(scenario)
+	names = append(names, args...)
+	for _, statement := range statements {
+		names = append(names, TopicsIn(statement, existing)...)
 	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return spec.CheckTopic(name) != nil })

@@ -21,7 +21,7 @@ func (l *Lab) Down(ctx context.Context) error {
 	return l.locked(ctx, "Take the lab down", func() error { return l.dismantle(ctx, true) })
 }
 
-// Purge takes the lab down and deletes all that lab made in its folder. It
+// Purge takes the lab down and deletes all that lab and jobs made in its folder. It
 // leaves, and names, the user's own files, unless the lab is temporary.
 func (l *Lab) Purge(ctx context.Context) error {
 	return l.locked(ctx, "Remove the lab", func() error {
@@ -30,6 +30,11 @@ func (l *Lab) Purge(ctx context.Context) error {
 		}
 		if l.release != nil {
 			l.release()
+		}
+		if !l.temporary {
+			if err := purgeJobFiles(ctx, l); err != nil {
+				return err
+			}
 		}
 		l.host.withSpares(ctx, l.folder.LeaveSpares)
 		kept, err := l.folder.Purge()

@@ -111,24 +111,31 @@ func (h *Host) preferStarted(ctx context.Context, labs []*Lab) ([]*Lab, error) {
 	if len(labs) == 1 {
 		return labs, nil
 	}
-	containers, err := h.Engine.Containers(ctx, map[string]string{HomeLabel: h.Home})
-	if err != nil {
-		return nil, err
-	}
-	hasContainers := map[string]bool{}
-	for _, container := range containers {
-		hasContainers[container.Labels[NameLabel]] = true
-	}
-	var started []*Lab
-	for _, lab := range labs {
-		if hasContainers[lab.Name] {
-			started = append(started, lab)
-		}
-	}
+	names, err := h.namesOfContainers(ctx)
+	started := slices.DeleteFunc(slices.Clone(labs), func(lab *Lab) bool { return !slices.Contains(names, lab.Name) })
 	if len(started) == 0 {
-		return labs, nil
+		return labs, err
 	}
 	return started, nil
+}
+
+// Started returns the names of the labs that have a folder and containers, apart from temporary ones.
+func (h *Host) Started(ctx context.Context) ([]string, error) {
+	started, err := h.namesOfContainers(ctx)
+	return slices.DeleteFunc(started, func(name string) bool {
+		lab, err := h.load(name)
+		return err != nil || lab.temporary
+	}), err
+}
+
+// namesOfContainers returns, sorted, the lab names that this LAB_HOME's containers are labelled with.
+func (h *Host) namesOfContainers(ctx context.Context) (names []string, err error) {
+	containers, err := h.Engine.Containers(ctx, map[string]string{HomeLabel: h.Home, NameLabel: ""})
+	for _, container := range containers {
+		names = append(names, container.Labels[NameLabel])
+	}
+	slices.Sort(names)
+	return slices.Compact(names), err
 }
 
 func names(labs []*Lab) []string {

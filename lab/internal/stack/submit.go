@@ -40,6 +40,9 @@ func (l *Lab) Submit(ctx context.Context, s Submission) error {
 		return problem.Input("%s is not a jar: %w", s.Jar, err).Try("Name a job's jar, or a folder with a pom.xml.")
 	}
 	_ = archive.Close()
+	if err := noteJar(l.folder); err != nil {
+		return err
+	}
 	jobs, err := l.runProgram(ctx, s)
 	for _, id := range jobs {
 		if err == nil {

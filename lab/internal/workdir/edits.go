@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 )
 
 // Change is how a file differs from what lab wrote.
@@ -27,7 +28,8 @@ type Edit struct {
 // isOutput reports whether lab or its containers write the named file or folder while a lab runs.
 func isOutput(name string) bool {
 	return slices.ContainsFunc([]string{
-		".lab", "data/kafka-*", "data/kdc-*", "data/flink/checkpoints", "data/flink/savepoints", "data/flink/clients",
+		".lab", "data/kafka-*", "data/kdc-*", "data/flink/clients",
+		"data/flink/checkpoints/" + strings.Repeat("[0-9a-f]", 32), "data/flink/savepoints/savepoint-??????-????????????",
 		"jobmanager/log", "taskmanager*/log", "sql-client/log", "sql-client/sql-history",
 	}, func(pattern string) bool {
 		matches, _ := path.Match(pattern, name)
@@ -55,6 +57,8 @@ func (d Dir) survey() (own []string, edits []Edit, err error) {
 		switch {
 		case err != nil:
 			return err
+		case name == asideFolder && entry.IsDir():
+			return fs.SkipDir
 		case isOutput(name):
 			own = append(own, name)
 			if entry.IsDir() {
@@ -102,6 +106,9 @@ func (d Dir) Purge() (kept []string, err error) {
 		}
 	}
 	d.removeEmpty(".")
+	if info, err := os.Lstat(d.Path(asideFolder)); err == nil && info.IsDir() {
+		kept = append(kept, asideFolder)
+	}
 	return kept, nil
 }
 

@@ -85,13 +85,23 @@ func (d Dir) Path(name string) string {
 // The lock stands beside the folder, so that it outlasts a purge.
 func (d Dir) Lock(ctx context.Context) (unlock func(), err error) {
 	// Names share 4096 files, because a lock cannot be deleted safely and temporary labs are many.
-	lock, err := lockAt(filepath.Join(filepath.Dir(string(d)), ".locks", digest([]byte(d))[:3]))
+	path := filepath.Join(filepath.Dir(string(d)), ".locks", digest([]byte(d))[:3])
+	return waitForLock(ctx, path, "Wait for another command on this lab")
+}
+
+// LockRuns keeps other processes from running a scenario in the lab until unlock is called.
+func (d Dir) LockRuns(ctx context.Context) (unlock func(), err error) {
+	return waitForLock(ctx, d.Path(".lab/run"), "Wait for another run on this lab")
+}
+
+func waitForLock(ctx context.Context, path, title string) (unlock func(), err error) {
+	lock, err := lockAt(path)
 	if err != nil {
 		return nil, err
 	}
 	free, err := lock.TryLock()
 	if err == nil && !free {
-		err = progress.Phase(ctx, "Wait for another command on this lab", func() error {
+		err = progress.Phase(ctx, title, func() error {
 			_, err := lock.TryLockContext(ctx, 50*time.Millisecond)
 			return err
 		})

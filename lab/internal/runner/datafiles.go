@@ -1,0 +1,115 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/workdir"
+)
+
+// dataFiles tells the files that a run has written below /data from those of a shared lab's user and jobs.
+type dataFiles struct {
+	// before holds the names that were there when the run began.
+	before map[string]bool
+	// outputs are the folders that the scenario's SQL writes to, and the new ones that its jars are given.
+	outputs []string
+}
+
+// claimFiles refuses a scenario that would mix its output with that of an earlier job.
+func claimFiles(lab *stack.Lab, scenario *spec.Scenario) (*dataFiles, error) {
+	files, err := workdir.Dir(lab.Dir).DataFiles()
+	if err != nil {
+		return nil, err
+	}
+	statements, args := statementsAndArgs(scenario)
+	d := &dataFiles{before: map[string]bool{}, outputs: stack.SinkFolders(statements)}
+	for _, file := range files {
+		d.before[file.Name] = true
+		if i := slices.IndexFunc(d.outputs, func(folder string) bool { return file.In(folder) }); i >= 0 && file.NamedBySink() {
+			return nil, problem.Input("the lab %s already has a job's files in /data/%s", lab.Name, d.outputs[i]).
+				Try("Run the scenario without --name, or give its table another path.")
+		}
+	}
+	for _, arg := range args {
+		if _, value, isFlag := strings.Cut(arg, "="); isFlag && strings.HasPrefix(arg, "-") {
+			arg = value
+		}
+		if folder := stack.DataFolder(arg); folder != "" && !d.before[folder] {
+			d.outputs = append(d.outputs, folder)
+		}
+	}
+	return d, nil
+}
+
+func statementsAndArgs(scenario *spec.Scenario) (statements, args []string) {
+	for _, step := range scenario.Steps {
+		sql, submit := step.SQL, step.Submit
+		switch {
+		case step.Query != nil:
+			sql = &spec.SQL{Script: step.Query.SQL}
+		case step.Error != nil:
+			sql, submit = step.Error.SQL, step.Error.Submit
+		}
+		if submit != nil {
+			args = append(args, submit.Args...)
+		}
+		if sql != nil {
+			for _, statement := range sql.Statements {
+				statements = append(statements, statement.Text)
+			}
+		}
+	}
+	return statements, args
+}
+
+// jobsOfRun says which jobs can have written files while a run lasted.
+type jobsOfRun struct {
+	// own are the ids of the jobs that the steps are known to have started.
+	own []string
+	// passing are those of all jobs that began and ended within the run, such as its queries.
+	passing []string
+	// alone says that no other job ran.
+	alone bool
+}
+
+// sweep must wait until the run's jobs have ended.
+func (d *dataFiles) sweep(ctx context.Context, lab *stack.Lab, jobs jobsOfRun) error {
+	var left []string
+	err := stack.SweepData(ctx, lab, func(file workdir.DataFile) workdir.Fate {
+		fate := d.fate(file, jobs)
+		isNew := !d.before[file.Name] && !strings.Contains(file.Name, "/")
+		if fate == workdir.Stay && isNew && !file.In("checkpoints", "savepoints") {
+			left = append(left, file.Name)
+		}
+		return fate
+	})
+	if len(left) > 0 {
+		progress.Notice(ctx, "Left %s, which another of the lab's jobs may be writing.", stack.DataPaths(left))
+	}
+	return err
+}
+
+func (d *dataFiles) fate(file workdir.DataFile, jobs jobsOfRun) workdir.Fate {
+	owner := file.StateOf()
+	owns := func(id string) bool { return owner != "" && strings.HasPrefix(id, owner) }
+	switch {
+	case d.before[file.Name]:
+		return workdir.Stay
+	case slices.ContainsFunc(jobs.own, owns), file.IsDir && slices.ContainsFunc(jobs.passing, owns):
+		return workdir.Delete
+	case file.In("checkpoints", "savepoints"), owner != "" && !file.In(d.outputs...):
+		return workdir.Stay
+	case file.In(d.outputs...) && file.NamedBySink():
+		return workdir.Delete
+	case file.In(d.outputs...), jobs.alone:
+		return workdir.MoveAside
+	case file.IsDir && slices.ContainsFunc(d.outputs, func(out string) bool { return strings.HasPrefix(out, file.Name+"/") }):
+		return workdir.Delete
+	}
+	return workdir.Stay
+}

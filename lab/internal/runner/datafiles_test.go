@@ -1,0 +1,35 @@
+package runner
+
+import (
+	"strings"
+	"testing"
+
+	"flinklab/lab/internal/workdir"
+)
+
+func TestARunDeletesOnlyWhatItsJobsWrote(t *testing.T) {
+	const part = "part-0b0e3c1a-7d2f-4c55-9a3e-5f6f0c1d2e3f-0-0"
+	own, other := strings.Repeat("a", 32), strings.Repeat("b", 32)
+	files := &dataFiles{before: map[string]bool{"out": true, "out/mine.csv": true}, outputs: []string{"out"}}
+	stay, remove, aside := workdir.Stay, workdir.Delete, workdir.MoveAside
+	for name, want := range map[string][2]workdir.Fate{ // alone, and beside another job
+		"out/mine.csv":                                       {stay, stay},
+		"out/day=1/" + part:                                  {remove, remove},
+		"out/." + part + ".inprogress.1":                     {remove, remove},
+		"out/new.csv":                                        {aside, aside},
+		"outer/" + part:                                      {aside, stay},
+		"checkpoints/" + own + "/chk-1/state":                {remove, remove},
+		"checkpoints/" + other + "/chk-1/x":                  {stay, stay},
+		"elsewhere/" + other + "/chk-1/x":                    {stay, stay},
+		"savepoints/savepoint-aaaaaa-0123456789ab/_metadata": {remove, remove},
+		"savepoints/savepoint-bbbbbb-0123456789ab/_metadata": {stay, stay},
+		"savepoints/from-production/_metadata":               {stay, stay},
+	} {
+		for i, alone := range []bool{true, false} {
+			jobs := jobsOfRun{own: []string{own}, passing: []string{own, other}, alone: alone}
+			if got := files.fate(workdir.DataFile{Name: name}, jobs); got != want[i] {
+				t.Errorf("%s, alone %v: got fate %d, want %d", name, alone, got, want[i])
+			}
+		}
+	}
+}

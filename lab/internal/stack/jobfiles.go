@@ -1,0 +1,112 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/workdir"
+)
+
+// firstJarRecord holds when the lab first ran a jar, which can write a file of any name.
+const firstJarRecord = "first-jar"
+
+var (
+	createTable = regexp.MustCompile(`(?i)\b(?:CREATE|REPLACE)\s+(?:TEMPORARY\s+)?TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?([^\s(]+)`)
+	asSelect    = regexp.MustCompile(`(?i)'\s*\)\s*AS\b`)
+	insertInto  = regexp.MustCompile(`(?i)\bINSERT\s+(?:INTO|OVERWRITE)\s+([^\s(]+)`)
+	pathOption  = regexp.MustCompile(`'path'\s*=\s*'([^']*)'`)
+)
+
+// SinkFolders returns the folders below /data that the statements, run in this order, write to.
+func SinkFolders(statements []string) (folders []string) {
+	folderOf := map[string]string{}
+	for _, statement := range statements {
+		if table := createTable.FindStringSubmatch(statement); table != nil {
+			folder := ""
+			if option := pathOption.FindStringSubmatch(statement); option != nil {
+				folder = DataFolder(option[1])
+			}
+			if folderOf[tableName(table[1])] = folder; asSelect.MatchString(statement) {
+				folders = append(folders, folder)
+			}
+		}
+		for _, table := range insertInto.FindAllStringSubmatch(statement, -1) {
+			folders = append(folders, folderOf[tableName(table[1])])
+		}
+	}
+	slices.Sort(folders)
+	return slices.DeleteFunc(slices.Compact(folders), func(folder string) bool { return folder == "" })
+}
+
+func tableName(identifier string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(identifier, "`", ""), "default_catalog."), "default_database.")
+}
+
+// DataFolder returns what follows /data/ in a path or file: URL of Flink's containers, or "" for any other text.
+func DataFolder(location string) string {
+	if folder, below := strings.CutPrefix(path.Clean(strings.TrimPrefix(location, "file:")), "/data/"); below {
+		return folder
+	}
+	return ""
+}
+
+// SweepData gives each file below Flink's /data its fate, and names those that it moves aside.
+func SweepData(ctx context.Context, lab *Lab, fateOf func(workdir.DataFile) workdir.Fate) error {
+	swept, err := lab.folder.Sweep(fateOf)
+	if len(swept.Names) > 0 {
+		progress.Notice(ctx, "A job may have written %s. Moved to %s", DataPaths(swept.Names), swept.Folder)
+	}
+	return err
+}
+
+// DataPaths lists files below /data for a message.
+func DataPaths(names []string) string {
+	const most = 10
+	list := "/data/" + strings.Join(slices.Sorted(slices.Values(names))[:min(len(names), most)], ", /data/")
+	if len(names) > most {
+		list += fmt.Sprintf(" and %d more", len(names)-most)
+	}
+	return list
+}
+
+func noteJar(folder workdir.Dir) error {
+	var first time.Time
+	if err := folder.Load(firstJarRecord, &first); !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return folder.Save(firstJarRecord, time.Now())
+}
+
+// purgeJobFiles keeps what jobs wrote from reaching the next lab of this name.
+func purgeJobFiles(ctx context.Context, lab *Lab) error {
+	journal, err := lab.Journal()
+	if err != nil {
+		return err
+	}
+	statements := make([]string, len(journal))
+	for i, entry := range journal {
+		statements[i] = entry.Statement
+	}
+	sinks := SinkFolders(statements)
+	var firstJar time.Time
+	ranJar := lab.folder.Load(firstJarRecord, &firstJar) == nil
+	return SweepData(ctx, lab, func(file workdir.DataFile) workdir.Fate {
+		switch {
+		case file.In("checkpoints", "savepoints"):
+			return workdir.Stay // the purge itself tells Flink's from the user's
+		case file.NamedBySink() && file.In(sinks...):
+			return workdir.Delete
+		case file.NamedBySink() || ranJar && file.Modified.After(firstJar):
+			return workdir.MoveAside
+		}
+		return workdir.Stay
+	})
+}

@@ -1,0 +1,45 @@
+package stack
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"flinklab/lab/internal/workdir"
+)
+
+func TestSinkFoldersAreOnlyThoseWrittenTo(t *testing.T) {
+	got := SinkFolders([]string{
+		"CREATE TABLE input (n INT) WITH ('path' = '/data/in')",
+		"create temporary table `a`(n INT) WITH ('path'='file:///data/a/')",
+		"CREATE TABLE b WITH ('path' = '/data/b') AS SELECT * FROM input",
+		"CREATE TABLE whole (n INT) WITH ('path' = '/data')",
+		"CREATE TABLE far (n INT) WITH ('path' = '/data/../tmp')",
+		"EXECUTE STATEMENT SET BEGIN INSERT INTO a SELECT * FROM input; INSERT INTO whole VALUES (1); END",
+		"INSERT OVERWRITE far VALUES (1)",
+		"CREATE TABLE input (n INT) WITH ('connector' = 'blackhole')",
+		"INSERT INTO input VALUES (1)",
+	})
+	if want := []string{"a", "b"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPurgingDoubtsOnlyFilesThatAJarCanHaveWritten(t *testing.T) {
+	lab := &Lab{folder: workdir.Dir(t.TempDir())}
+	if err := lab.folder.Put(workdir.File{Name: "data/flink/report.txt"}); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		jarRan time.Duration
+		left   int
+	}{{time.Hour, 1}, {-time.Hour, 0}} {
+		if err := lab.folder.Save(firstJarRecord, time.Now().Add(c.jarRan)); err != nil {
+			t.Fatal(err)
+		}
+		err := purgeJobFiles(t.Context(), lab)
+		if left, _ := lab.folder.DataFiles(); err != nil || len(left) != c.left {
+			t.Errorf("with a jar at %s: %v is left, %v", c.jarRan, left, err)
+		}
+	}
+}

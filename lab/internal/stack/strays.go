@@ -1,0 +1,52 @@
+package stack
+
+import (
+	"context"
+	"errors"
+
+	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/workdir"
+)
+
+// Stray is a lab that has containers, but whose folder is gone or cannot be read.
+type Stray struct {
+	Name string
+	host *Host
+}
+
+// Strays returns this LAB_HOME's stray labs, by name.
+func (h *Host) Strays(ctx context.Context) (strays []Stray, err error) {
+	names, err := h.namesOfContainers(ctx)
+	for _, name := range names {
+		if _, err := h.load(name); err != nil {
+			strays = append(strays, Stray{name, h})
+		}
+	}
+	return strays, err
+}
+
+// Down removes the containers and networks. It touches nothing that is left of the folder.
+func (s Stray) Down(ctx context.Context) error {
+	folder, err := workdir.Named(s.host.Home, s.Name)
+	if err != nil {
+		return err
+	}
+	unlock, err := folder.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if _, err := s.host.load(s.Name); err == nil {
+		return nil // another command has made the lab again meanwhile
+	}
+	labels := map[string]string{HomeLabel: s.host.Home, NameLabel: s.Name}
+	return progress.Phase(ctx, "Take down "+s.Name+", whose folder is gone or damaged", func() error {
+		containers, err := s.host.Engine.Containers(ctx, labels)
+		if err != nil {
+			return err
+		}
+		err = each(containers, func(c engine.Container) error { return s.host.Engine.Remove(ctx, c.ID) })
+		return errors.Join(err, s.host.Engine.RemoveNetworks(ctx, labels))
+	})
+}
