@@ -19,7 +19,8 @@ func (a *app) exportCommand() *cobra.Command {
 		Use:   "export -o DIR",
 		Short: "Save a running lab as a scenario with no secrets",
 		Long: "Save a lab's versions, edits, statements, records and logs as a small scenario\n" +
-			"that `lab run` replays on another machine. Passwords and keys are left out.",
+			"that `lab run` replays on another machine. A value that is not known to be harmless\n" +
+			"becomes a placeholder, which the replay fills from the environment variable of that name.",
 		Example: "  lab export -o ./bug-report",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -50,6 +51,10 @@ func (a *app) showExport(dir string, summary export.Summary) {
 	if len(summary.LeftOut) > 0 {
 		fmt.Fprintln(a.stdout, "Left out:")
 		writeIndented(a.stdout, strings.Join(summary.LeftOut, "\n"))
+	}
+	if len(summary.Hidden) > 0 {
+		fmt.Fprintln(a.stdout, "Hidden values. To replay, set each as an environment variable:")
+		writeIndented(a.stdout, strings.Join(summary.Hidden, "\n"))
 	}
 	fmt.Fprintf(a.stdout, "It holds your records and jars, so read it before you share it. Replay it with:\n    lab run %s\n",
 		quote.Shell(filepath.Join(dir, spec.ScenarioFile)))

@@ -32,6 +32,10 @@ func excerpt(raw []byte, at span) string {
 	if end := bytes.IndexByte(raw[at.end:to], '\n'); end >= 0 {
 		to = at.end + end
 	}
+	// A line nearby may give a value with its option's name, which the matching line repeats bare.
+	secrets := &sqltext.Secrets{Public: Mentions}
+	secrets.Learn(sqltext.ValuesIn(string(raw[max(0, at.start-surroundings):min(len(raw), at.end+surroundings)]))...)
+	clean := func(text string) string { return cleanWith(secrets, text) }
 	text := clean(string(raw[from:to]))
 	// Cleaning moves the match, to about where the cleaned text before it ends.
 	start := min(len(clean(string(raw[from:at.start]))), len(text))
@@ -48,8 +52,10 @@ func excerpt(raw []byte, at span) string {
 }
 
 // clean masks secrets, drops colours and control characters, and puts one space between words.
-func clean(text string) string {
-	text = sqltext.Mask(colours().ReplaceAllString(text, ""))
+func clean(text string) string { return cleanWith(nil, text) }
+
+func cleanWith(secrets *sqltext.Secrets, text string) string {
+	text = secrets.Mask(colours().ReplaceAllString(text, ""))
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 

@@ -85,20 +85,20 @@ func (e *exporter) replay(change *spec.Change, edit workdir.Edit, unedited strin
 			return true
 		}
 	}
-	if !isSettings(name, text) || e.lab.Mask(text) != text {
+	if !isSettings(name, text) {
 		return false
 	}
 	if change.Write == nil {
 		change.Write = map[string]string{}
 	}
-	change.Write[name] = text
+	change.Write[name] = e.hider.Config(name, text)
 	return true
 }
 
 func (e *exporter) configure(change *spec.Change, options map[string]*string) {
 	for key, value := range options {
-		if value != nil && e.secret(key, *value) {
-			delete(options, key)
+		if value != nil {
+			*value = e.hider.Option(key, *value)
 		}
 	}
 	if len(options) > 0 {
@@ -106,7 +106,7 @@ func (e *exporter) configure(change *spec.Change, options map[string]*string) {
 	}
 }
 
-// isSettings admits only the kinds of file in which a secret has a name to be known by.
+// isSettings admits only the kinds of file that are made of options.
 func isSettings(name, text string) bool {
 	return slices.Contains([]string{".properties", ".yaml", ".conf"}, path.Ext(name)) && !strings.HasPrefix(name, "secrets/") &&
 		len(text) <= maxText && utf8.ValidString(text) && !strings.Contains(text, "PRIVATE KEY")

@@ -18,6 +18,7 @@ import (
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
 )
 
@@ -28,11 +29,14 @@ const logLines = 500
 type Summary struct {
 	Files   []string
 	LeftOut []string
+	// Hidden names the placeholders that a replay needs values for.
+	Hidden []string
 }
 
 // exporter gathers a scenario's files in memory.
 type exporter struct {
 	lab     *stack.Lab
+	hider   sqltext.Hider
 	files   map[string][]byte
 	leftOut []string
 }
@@ -48,7 +52,7 @@ func Write(ctx context.Context, lab *stack.Lab, dir string) (Summary, error) {
 	if err := checkEmpty(dir); err != nil {
 		return Summary{}, err
 	}
-	e := &exporter{lab: lab, files: map[string][]byte{}}
+	e := &exporter{lab: lab, hider: stack.Hider(lab), files: map[string][]byte{}}
 	for name, text := range runner.Snapshot(ctx, lab, logLines) {
 		if text != "" {
 			e.files[name] = []byte(text)
@@ -58,16 +62,18 @@ func Write(ctx context.Context, lab *stack.Lab, dir string) (Summary, error) {
 	if err == nil {
 		e.files[spec.ScenarioFile], err = e.encode(scenario)
 	}
+	var hidden []string
 	if err == nil {
+		hidden = namePlaceholders(e.files)
 		err = save(dir, e.files)
 	}
 	if err != nil {
 		return Summary{}, lab.MaskError(err)
 	}
-	if _, err := spec.LoadScenario(filepath.Join(dir, spec.ScenarioFile), spec.Options{}); err != nil {
+	if _, err := spec.LoadScenario(filepath.Join(dir, spec.ScenarioFile), spec.Options{}); err != nil && hidden == nil {
 		e.leaveOut("The scenario needs an edit before it runs: %v", err)
 	}
-	return Summary{Files: slices.Sorted(maps.Keys(e.files)), LeftOut: e.leftOut}, nil
+	return Summary{Files: slices.Sorted(maps.Keys(e.files)), LeftOut: e.leftOut, Hidden: hidden}, nil
 }
 
 func checkEmpty(dir string) error {
@@ -102,7 +108,11 @@ func (e *exporter) scenario(ctx context.Context) (*spec.Scenario, error) {
 	if work.readsLatest {
 		before, after = after, before
 	}
-	s.Steps = slices.Concat(changes, before, e.sqlSteps(work), after, data.outputs, errorSteps(work))
+	s.Steps = slices.Concat(changes, before, e.sqlSteps(work), after, data.outputs, e.errorSteps(work))
+	// SQL that logs in with this lab's password works in a replay only if that lab has the same one.
+	if password := e.hider.Placeholder("password", stack.UserPassword(e.lab)); bytes.Contains(e.files[statementsFile], []byte(tagOf(password))) {
+		s.Lab.Security.Password = password
+	}
 	if len(s.Steps) == 0 {
 		s.Steps = []spec.Step{{Name: "The lab starts", SQL: &spec.SQL{Script: spec.Script{Text: "SHOW TABLES"}}}}
 	}

@@ -35,7 +35,7 @@ func TestSessionsBecomeOne(t *testing.T) {
 }
 
 func TestTypedStatementsTakeTheirPlaceInTime(t *testing.T) {
-	entries := append(parseHistory("2000:SELECT 'a\\\\n'\\nFROM t; QUIT;\nhalf a line\n9000:SELECT 'open\n"),
+	entries := append(stack.ParseHistory("2000:SELECT 'a\\\\n'\\nFROM t; QUIT;\nhalf a line\n9000:SELECT 'open\n"),
 		stack.JournalEntry{Session: "x", Time: time.UnixMilli(3000), Statement: "x2"},
 		stack.JournalEntry{Session: "x", Time: time.UnixMilli(1000), Statement: "x1"},
 		stack.JournalEntry{Session: initFile, Statement: "first"})
@@ -45,20 +45,6 @@ func TestTypedStatementsTakeTheirPlaceInTime(t *testing.T) {
 	}
 	if want := []string{"first", "x1", "x2", "SELECT 'a\\n'\nFROM t", "QUIT"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestPastedOptionsBecomeThePlaceholder(t *testing.T) {
-	const options = "'servers' = 'kafka1',\n'login' = '******'\n"
-	for statement, want := range map[string]string{
-		"WITH ('login'='******',\n  'topic' = 't', 'servers'  = 'kafka1')": "WITH ('topic' = 't', ${kafka})",
-		"WITH ('servers' = 'kafka1',\n    'login' = '******')":             "WITH (${kafka})",
-		// A table that lacks an option may be the very bug to replay.
-		"WITH ('servers' = 'kafka1')": "WITH ('servers' = 'kafka1')",
-	} {
-		if got := withPlaceholder(statement, options); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
 	}
 }
 

@@ -30,23 +30,11 @@ func (e *exporter) settings() spec.Lab {
 }
 
 func (e *exporter) options(options map[string]string) map[string]string {
-	kept := map[string]string{}
+	hidden := map[string]string{}
 	for key, value := range options {
-		if !e.secret(key, value) {
-			kept[key] = value
-		}
+		hidden[key] = e.hider.Option(key, value)
 	}
-	return kept
-}
-
-// secret reports, and notes, an option that has to be left out.
-func (e *exporter) secret(key, value string) bool {
-	line := key + "=" + value
-	if e.lab.Mask(line) == line {
-		return false
-	}
-	e.leaveOut("The option %s, which holds a secret.", key)
-	return true
+	return hidden
 }
 
 // jars copies the jars that are files, and returns the list as the scenario names it.

@@ -9,6 +9,7 @@ import (
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/records"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
 )
 
 // How much of a topic goes along.
@@ -67,7 +68,7 @@ func (e *exporter) describe(ctx context.Context, client *kafka.Client, name stri
 	topic.Name = name
 	declared := e.lab.Spec.Kafka.Topics
 	if i := slices.IndexFunc(declared, func(t spec.Topic) bool { return t.Name == name }); i >= 0 {
-		topic.Config = declared[i].Config
+		topic.Config = e.options(declared[i].Config)
 	}
 	topic.Partitions, err = client.Partitions(ctx, name)
 	return topic, err
@@ -80,7 +81,11 @@ func (e *exporter) saveRecords(ctx context.Context, client *kafka.Client, topic 
 	reader := client.NewReader(topic, kafka.ReadOptions{Snapshot: true})
 	for !whole && err == nil {
 		whole, err = reader.Poll(ctx, func(record records.Record) error {
+			plain := envelope(record, isSink)
 			line := envelope(e.masked(record), isSink)
+			if !bytes.Equal(line, plain) {
+				e.leaveOut("Secrets in the records of topic %s, which have %s in their place.", topic, sqltext.Masked)
+			}
 			if count == maxRecords || len(lines)+len(line) > maxTopicBytes {
 				return errEnough
 			}
@@ -104,7 +109,7 @@ func (e *exporter) masked(record records.Record) records.Record {
 		if len(data) == 0 {
 			return data
 		}
-		return []byte(e.lab.Mask(string(data)))
+		return []byte(e.hider.Secrets.MaskData(string(data)))
 	}
 	record.Key, record.Value = mask(record.Key), mask(record.Value)
 	for i, header := range record.Headers {

@@ -8,6 +8,7 @@ import (
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
 )
 
@@ -15,7 +16,7 @@ import (
 // mistakes. It returns nil if none was typed, or if repeating a definition
 // could change a catalog that outlives the session.
 func (e *exporter) openTrial(ctx context.Context, entries []stack.JournalEntry) (*stack.SQL, error) {
-	if !slices.ContainsFunc(entries, func(entry stack.JournalEntry) bool { return entry.Session == typed }) {
+	if !slices.ContainsFunc(entries, func(entry stack.JournalEntry) bool { return entry.Session == stack.Typed }) {
 		return nil, nil
 	}
 	config := e.files["config/"+spec.SQLClient+".yaml"]
@@ -25,6 +26,11 @@ func (e *exporter) openTrial(ctx context.Context, entries []stack.JournalEntry) 
 		return nil, nil
 	}
 	return e.lab.OpenSQL(ctx)
+}
+
+// standIn lets a definition from the journal run without its hidden values.
+func standIn(statement string) string {
+	return strings.ReplaceAll(statement, "${"+sqltext.SecretPrefix, "{"+sqltext.SecretPrefix)
 }
 
 // rehearse repeats definitions and plans the rest, so that no job starts. It
@@ -38,23 +44,23 @@ func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry stack.Jou
 	}
 	for i, statement := range statements {
 		if !defines.MatchString(statement) {
-			if entry.Session != typed {
+			if entry.Session != stack.Typed {
 				continue
 			}
 			statement = "EXPLAIN " + withoutExecute.ReplaceAllString(statement, "")
 		}
-		_, err := trial.Unrecorded(ctx, statement, flink.Output{})
+		_, err := trial.Unrecorded(ctx, standIn(statement), flink.Output{})
 		switch {
 		case err == nil:
 			continue
 		case ctx.Err() != nil || problem.Of(err).Kind == problem.Environment:
 			return "", err
-		case entry.Session != typed:
+		case entry.Session != stack.Typed:
 			return "", nil
 		}
 		if created := creates.FindStringSubmatch(statement); created != nil && i > 0 {
 			// Bring back what was dropped to make way for it.
-			_, _ = trial.Unrecorded(ctx, s.objects[baseName(created[2])], flink.Output{})
+			_, _ = trial.Unrecorded(ctx, standIn(s.objects[baseName(created[2])]), flink.Output{})
 		}
 		return err.Error(), nil
 	}

@@ -11,7 +11,10 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-const statementsFile = "statements.sql"
+const (
+	statementsFile = "statements.sql"
+	historyFile    = "history.sql"
+)
 
 var (
 	exceptionName  = regexp.MustCompile(`\b[A-Z]\w*(?:Exception|Error)\b`)
@@ -57,14 +60,14 @@ func (e *exporter) work(ctx context.Context) (*script, error) {
 func (e *exporter) keepHistory(entries []stack.JournalEntry) {
 	var text strings.Builder
 	for _, entry := range entries {
-		fmt.Fprintf(&text, "%s;\n", entry.Statement)
+		fmt.Fprintf(&text, "%s;\n", e.lab.Mask(e.hider.SQL(entry.Statement)))
 		if entry.Error != "" {
-			fmt.Fprintf(&text, "-- This failed: %s\n", strings.Join(strings.Fields(entry.Error), " "))
+			fmt.Fprintf(&text, "-- This failed: %s\n", strings.Join(strings.Fields(e.lab.Mask(entry.Error)), " "))
 		}
 		text.WriteString("\n")
 	}
 	if text.Len() > 0 {
-		e.files["history.sql"] = []byte(text.String())
+		e.files[historyFile] = []byte(text.String())
 	}
 }
 
@@ -72,7 +75,11 @@ func (e *exporter) sqlSteps(s *script) []spec.Step {
 	if len(s.statements) == 0 {
 		return nil
 	}
-	text := strings.Join(s.statements, ";\n\n") + ";\n"
+	hidden := make([]string, len(s.statements))
+	for i, statement := range s.statements {
+		hidden[i] = e.hider.SQL(statement)
+	}
+	text := strings.Join(hidden, ";\n\n") + ";\n"
 	if strings.Contains(text, sqltext.Masked) {
 		e.leaveOut("Secrets in %s: write ${kafka}, or a value of your own, where it has %s.", statementsFile, sqltext.Masked)
 	}
@@ -80,12 +87,12 @@ func (e *exporter) sqlSteps(s *script) []spec.Step {
 	return []spec.Step{{SQL: &spec.SQL{Script: spec.Script{File: spec.File{Name: statementsFile}}}}}
 }
 
-func errorSteps(s *script) []spec.Step {
+func (e *exporter) errorSteps(s *script) []spec.Step {
 	if s.failure == nil {
 		return nil
 	}
-	return []spec.Step{{Name: "The last statement fails", Note: s.failure.Error, Error: &spec.Error{
+	return []spec.Step{{Name: "The last statement fails", Note: e.lab.Mask(s.failure.Error), Error: &spec.Error{
 		Contains: []string{exceptionName.FindString(s.failure.Error)},
-		SQL:      &spec.SQL{Script: spec.Script{Text: s.failure.Statement}},
+		SQL:      &spec.SQL{Script: spec.Script{Text: e.lab.Mask(e.hider.SQL(s.failure.Statement))}},
 	}}}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -30,7 +29,10 @@ func (r *Result) saveEvidence(ctx context.Context, lab *stack.Lab, parent string
 	}
 	r.Evidence = dir
 	files, err := r.evidence()
-	maps.Copy(files, Snapshot(ctx, lab, evidenceLines))
+	for name, text := range Snapshot(ctx, lab, evidenceLines) {
+		// The lab has not seen the steps that were skipped, nor every command.
+		files[name] = r.secrets().MaskRepeats(text)
+	}
 	for name, text := range files {
 		file := filepath.Join(dir, filepath.FromSlash(name))
 		if err == nil && text != "" {
@@ -67,7 +69,7 @@ func Snapshot(ctx context.Context, lab *stack.Lab, logLines int) map[string]stri
 		files["logs/"+service+".log"] = log.String()
 		if name := lab.ConfigFile(service); name != "" {
 			config, _ := workdir.Dir(lab.Dir).Read(name)
-			files["config/"+service+path.Ext(name)] = lab.Mask(string(config))
+			files["config/"+service+path.Ext(name)] = stack.Hider(lab).Secrets.MaskConfig(name, string(config))
 		}
 		jars, _ := fs.Glob(os.DirFS(lab.Dir), service+"/lib/*")
 		for _, jar := range jars {

@@ -10,6 +10,8 @@ import (
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
+	"flinklab/lab/internal/stack"
 )
 
 // slowPhase is how long a part of a step takes before it is shown by itself.
@@ -17,8 +19,12 @@ const slowPhase = 8 * time.Second
 
 func skipped(steps []spec.Step) []StepResult {
 	results := make([]StepResult, len(steps))
+	secrets := secretsOf(steps)
 	for i, step := range steps {
-		results[i] = StepResult{Verb: step.Verb(), Title: cmp.Or(step.Name, title(step)), Note: step.Note, At: step.At, Status: Skipped}
+		results[i] = StepResult{
+			Verb: step.Verb(), Title: secrets.Mask(cmp.Or(step.Name, title(step))), Note: secrets.Mask(step.Note),
+			At: step.At, Status: Skipped, secrets: secrets,
+		}
 	}
 	return results
 }
@@ -28,12 +34,21 @@ func finalCheck() StepResult {
 }
 
 // record does a step's work as one phase, and writes its masked outcome to result.
-func record(ctx context.Context, result *StepResult, mask func(string) string, work func(context.Context) error) error {
+// The work sees errors and logs as they are, so that masking never changes a verdict.
+func record(ctx context.Context, result *StepResult, ofLab func(string) string, work func(context.Context) error) error {
+	mask := func(text string) string {
+		if text == "" {
+			return ""
+		}
+		return result.secrets.Mask(ofLab(text))
+	}
 	result.Start, result.Title, result.Note = time.Now(), mask(result.Title), mask(result.Note)
-	err := progress.Phase(ctx, result.Title, func() error { return work(slowPhasesOnly(ctx)) })
+	err := progress.Phase(ctx, result.Title, func() error {
+		return work(stack.Unmasked(slowPhasesOnly(maskingProgress(ctx, mask))))
+	})
 	result.Duration, result.Status, result.Output = time.Since(result.Start), Passed, mask(result.Output)
 	for i, statement := range result.SQL {
-		result.SQL[i] = mask(statement)
+		result.SQL[i] = mask(sqltext.WithoutComments(statement))
 	}
 	for i, note := range result.Notes {
 		result.Notes[i] = mask(note)
@@ -59,6 +74,13 @@ func describeFailure(err error, mask func(string) string) *Failure {
 		failure.Diff = mask(m.diff.String())
 	}
 	return failure
+}
+
+func maskingProgress(ctx context.Context, mask func(string) string) context.Context {
+	return progress.With(ctx, func(event progress.Event) {
+		event.Title = mask(event.Title)
+		progress.Emit(ctx, event)
+	})
 }
 
 // slowPhasesOnly keeps a step to one line, but lets notices through, and the

@@ -6,6 +6,7 @@ import (
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
 )
 
 // Status is the outcome of a scenario or a step.
@@ -81,6 +82,9 @@ type StepResult struct {
 	// Seen is the error that an error step expected and found.
 	Seen    *Sighting `json:"seen,omitempty"`
 	Failure *Failure  `json:"failure,omitempty"`
+
+	// secrets are those of all the steps that this one is taken with.
+	secrets *sqltext.Secrets
 }
 
 // Sighting is an error as a user would come across it.

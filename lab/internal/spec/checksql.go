@@ -33,7 +33,7 @@ func startsWithKind(row string) bool {
 		slices.Contains([]string{`"+I"`, `"-U"`, `"+U"`, `"-D"`}, string(values[0]))
 }
 
-// script splits a step's SQL, so that an open quote or a misspelt ${name} shows before anything starts.
+// script splits a step's SQL, so that an open quote or a ${name} with no value shows before anything starts.
 func (c *stepChecker) script(script *Script) {
 	text, start, ok := c.scriptText(script)
 	if !ok {
@@ -42,6 +42,9 @@ func (c *stepChecker) script(script *Script) {
 	statements, err := sqltext.Split(text)
 	if err == nil {
 		_, err = sqltext.Expand(text, map[string]string{"kafka": ""})
+	}
+	if err == nil {
+		_, err = sqltext.FillSQL(text) // the values go in when a statement runs, and so stay out of reports
 	}
 	if fault, ok := errors.AsType[*sqltext.Error](err); ok {
 		start.Line, err = start.Line+fault.Line-1, fault.Err

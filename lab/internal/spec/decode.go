@@ -76,7 +76,7 @@ func (d *Document) storeMap(node *yaml.Node, value reflect.Value, f field) error
 	value.Set(reflect.MakeMap(value.Type()))
 	for _, p := range d.pairs(node) {
 		item := reflect.New(value.Type().Elem()).Elem()
-		d.decode(p.value, item, field{key: p.key.Value})
+		d.decode(p.value, item, field{key: p.key.Value, entry: true})
 		value.SetMapIndex(reflect.ValueOf(p.key.Value), item)
 		d.at[entryOf(value.Interface(), p.key.Value)] = Position{d.name, p.key.Line}
 	}

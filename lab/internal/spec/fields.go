@@ -21,6 +21,8 @@ type field struct {
 	short bool
 	// folder marks a File that must be a folder.
 	folder bool
+	// entry marks a value of a map, such as an option.
+	entry bool
 }
 
 func fieldsOf(t reflect.Type) []field {

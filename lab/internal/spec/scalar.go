@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"errors"
 	"reflect"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/sqltext"
 )
 
 // textOf returns a scalar as it was typed, so that 1.20 does not become 1.2.
@@ -40,6 +42,11 @@ func storeScalar(node *yaml.Node, value reflect.Value, f field) error {
 		parsed, err = parseInt(text, f)
 	case len(f.enum) > 0:
 		parsed, err = choose(f.key, text, f.enum)
+	case f.entry || f.key == "password" || f.key == "args":
+		parsed, err = sqltext.Fill(text)
+		if fault, ok := errors.AsType[*sqltext.Error](err); ok {
+			err = fault.Err
+		}
 	default:
 		parsed = text
 	}

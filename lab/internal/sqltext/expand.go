@@ -10,7 +10,7 @@ import (
 
 // Expand replaces each ${name} outside strings and comments with its value,
 // which is indented as its line is and not expanded again.
-// A name that has no value is an error.
+// A name that has no value is an error. Placeholders for hidden values are left for FillSQL.
 func Expand(sql string, values map[string]string) (string, error) {
 	var out strings.Builder
 	copied, line, margin := 0, 0, ""
@@ -23,7 +23,7 @@ func Expand(sql string, values map[string]string) (string, error) {
 			line, margin = next.line, before[:len(before)-len(strings.TrimLeft(before, " \t"))]
 		}
 		name, isPlaceholder := strings.CutPrefix(next.text, "${")
-		if !isPlaceholder {
+		if !isPlaceholder || placeholder().MatchString(next.text) {
 			continue
 		}
 		name = strings.TrimSuffix(name, "}")

@@ -1,7 +1,7 @@
 package sqltext
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -9,104 +9,98 @@ import (
 // Masked is what Mask puts in the place of a secret.
 const Masked = "******"
 
-// secretKey matches from the end of a secret's name to where its value begins.
-// A broker's JAAS entry lists passwords as user_NAME="...", and may quote that name.
-var secretKey = regexp.MustCompile(`(?i)(?:password|passwd|secret|secret[._-]?(?:access[._-]?)?key|[._-]token|user[.-]info|keystore\.key)` +
-	`(?:'\s*=\s*|"?[ \t]*[=:][ \t]*)|\buser_[^\s="\\]+(?:\\?")?=\\?"`)
+// Mask hides secrets in any text, such as SQL, an error or a log: the value of each option
+// that harmless.txt does not list, the login of each URL, and whatever is named like a password.
+func Mask(text string) string { return (*Secrets)(nil).Mask(text) }
 
-// Mask hides the values of passwords and the like in SQL, properties, YAML,
-// JAAS and logs. It knows them by their names, and in doubt hides too much.
-func Mask(text string) string {
-	if !mayHoldSecret(text) {
-		return text
+// secret is a part of a text to hide, with the name of its option.
+type secret struct {
+	from, to int
+	name     string
+}
+
+// finder collects the secrets of one text. Its methods take and return offsets in that text.
+type finder struct {
+	text string
+	// data says that the text is a record, in which nothing is taken for an option.
+	data  bool
+	found []secret
+}
+
+func (f *finder) hide(name string, from, to int) {
+	if from < to {
+		f.found = append(f.found, secret{from, to, name})
+	}
+}
+
+// option hides what is not known to be harmless of an option's value.
+func (f *finder) option(name string, from, to int) {
+	switch section := sectionOf(name); section {
+	case "text":
+		f.within(from, to, (*finder).freeText)
+	case "address":
+		f.address(name, from, to)
+	case "jaas":
+		f.jaas(from, to)
+	case "java":
+		f.javaFlags(from, to)
+	default:
+		if !isHarmless(section, name, f.text[from:to]) {
+			f.hide(name, from, to)
+		}
+	}
+}
+
+// within searches a part of the text as if it were the whole.
+func (f *finder) within(from, to int, search func(*finder)) {
+	part := finder{text: f.text[from:to], data: true}
+	search(&part)
+	for _, s := range part.found {
+		f.hide(s.name, from+s.from, from+s.to)
+	}
+}
+
+// secrets returns what was found, in order and with no overlap. Placeholders are no secrets, and are cut out.
+func (f *finder) secrets() []secret {
+	slices.SortStableFunc(f.found, func(a, b secret) int { return cmp.Compare(a.from, b.from) })
+	var merged []secret
+	for _, s := range f.found {
+		if last := len(merged) - 1; last >= 0 && s.from < merged[last].to {
+			merged[last].to = max(merged[last].to, s.to)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	if len(merged) == 0 || !strings.Contains(f.text, "${"+SecretPrefix) {
+		return merged
+	}
+	rest := finder{}
+	places := placeholder().FindAllStringIndex(f.text, -1)
+	for _, s := range merged {
+		for ; len(places) > 0 && places[0][0] < s.to; places = places[1:] {
+			rest.hide(s.name, s.from, places[0][0])
+			if s.from = max(s.from, places[0][1]); s.from > s.to {
+				break
+			}
+		}
+		rest.hide(s.name, s.from, s.to)
+	}
+	return rest.found
+}
+
+// replace returns the text with each secret replaced.
+func (f *finder) replace(with func(secret) string) string {
+	if len(f.found) == 0 {
+		return f.text
 	}
 	var out strings.Builder
 	copied := 0
-	for _, key := range secretKey.FindAllStringIndex(text, -1) {
-		if key[0] < copied {
-			continue
-		}
-		at := key[0] + len(strings.TrimRight(text[key[0]:key[1]], `\"`))
-		from, to := secretValue(text[copied:at], text[at:])
-		if from < to {
-			out.WriteString(text[copied : at+from])
-			out.WriteString(Masked)
-			copied = at + to
-		}
+	for _, s := range f.secrets() {
+		out.WriteString(f.text[copied:s.from])
+		out.WriteString(with(s))
+		copied = s.to
 	}
-	return out.String() + text[copied:]
+	return out.String() + f.text[copied:]
 }
 
-// mayHoldSecret spares most lines of a log the regular expression, which is slow.
-func mayHoldSecret(text string) bool {
-	lower := strings.ToLower(text)
-	return slices.ContainsFunc([]string{"passw", "secret", "token", "user", "keystore"},
-		func(word string) bool { return strings.Contains(lower, word) })
-}
-
-// secretValue returns the part of rest to hide, given the text that leads up to it.
-func secretValue(lead, rest string) (from, to int) {
-	switch {
-	case strings.HasPrefix(rest, `"`):
-		return 1, 1 + doubleQuoted(rest[1:], 0)
-	case strings.HasPrefix(rest, `\"`):
-		return 2, 2 + doubleQuoted(rest[2:], 1)
-	case strings.HasPrefix(rest, "''") && span(rest[2:], inWord) > 0 && enclosed(rest, "''", "''") > 0:
-		return 2, enclosed(rest, "''", "''") - 2 // JAAS in single quotes, inside a SQL string
-	case strings.HasPrefix(rest, "'"):
-		return 1, 1 + singleQuoted(rest[1:])
-	case strings.HasPrefix(rest, "[hidden]") || rest[:span(rest, inWord)] == "null":
-		return 0, 0 // how Kafka logs its settings
-	case opensLine(lead):
-		return 0, lineLength(rest)
-	case strings.HasSuffix(lead, "="):
-		return 0, span(rest, func(r rune) bool { return !strings.ContainsRune(" \t\r\n;&'\"", r) })
-	}
-	return 0, 0
-}
-
-// opensLine tells whether the key at the end of lead is the first thing on its line.
-func opensLine(lead string) bool {
-	lead = strings.TrimRightFunc(strings.TrimRight(lead, " \t=:"), inName)
-	lead = strings.TrimRight(strings.TrimSuffix(lead, "export "), " \t-#")
-	return lead == "" || strings.HasSuffix(lead, "\n")
-}
-
-// doubleQuoted returns the length of a value whose opening quote had that many
-// backslashes. JAAS inside properties or JSON is escaped twice, so the only
-// quote sure to end it has the same number, give or take groups of four.
-func doubleQuoted(rest string, opening int) int {
-	backslashes := 0
-	for i := range len(rest) {
-		switch {
-		case rest[i] == '\\':
-			backslashes++
-			continue
-		case rest[i] == '\n' || rest[i] == '\r':
-			return i
-		case rest[i] == '"' && backslashes%4 == opening:
-			return i - opening
-		}
-		backslashes = 0
-	}
-	return len(rest)
-}
-
-// singleQuoted returns the length of a value in which a quote is written as SQL or a shell has it.
-func singleQuoted(rest string) int {
-	for i := 0; i < len(rest); i++ {
-		switch {
-		case strings.HasPrefix(rest[i:], `'\''`):
-			i += 3
-		case strings.HasPrefix(rest[i:], "''"):
-			i++
-		case rest[i] == '\'':
-			return i
-		}
-	}
-	return lineLength(rest)
-}
-
-func lineLength(rest string) int {
-	return span(rest, func(r rune) bool { return r != '\n' && r != '\r' })
-}
+func (f *finder) masked() string { return f.replace(func(secret) string { return Masked }) }

@@ -26,13 +26,13 @@ func (t token) is(word string) bool { return strings.EqualFold(t.text, word) }
 func tokens(sql string) iter.Seq2[token, error] {
 	return func(yield func(token, error) bool) {
 		for start, line := 0, 1; start < len(sql); {
-			length, code := measure(sql[start:])
+			length, isCode := measure(sql[start:])
 			if length < 0 {
 				yield(token{}, &Error{line, unterminated(sql[start])})
 				return
 			}
 			text := sql[start : start+length]
-			if code && !yield(token{text: text, start: start, line: line}, nil) {
+			if isCode && !yield(token{text: text, start: start, line: line}, nil) {
 				return
 			}
 			start += length
@@ -42,7 +42,7 @@ func tokens(sql string) iter.Seq2[token, error] {
 }
 
 // measure returns the length of what rest begins with, or -1 if that never ends.
-func measure(rest string) (length int, code bool) {
+func measure(rest string) (length int, isCode bool) {
 	first, width := utf8.DecodeRuneInString(rest)
 	switch {
 	case unicode.IsSpace(first):

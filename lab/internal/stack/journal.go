@@ -6,14 +6,25 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
+
+	"flinklab/lab/internal/sqltext"
 )
 
-const journalFile = ".lab/journal.jsonl"
+const (
+	journalFile = ".lab/journal.jsonl"
+	initFile    = "init.sql"
+	// HistoryFile is where the SQL client keeps what was typed, in the lab's folder.
+	HistoryFile = "sql-client/sql-history"
+	// Typed is the session of what was typed into the SQL client, which records no outcomes.
+	Typed = "the SQL client"
+)
 
 // JournalEntry is a statement that was run through OpenSQL, with no secrets:
-// ${kafka} stands for the lab's own options.
+// ${kafka} stands for the lab's own options, and a placeholder for each hidden value.
 type JournalEntry struct {
 	// Session is the same for statements that shared their tables.
 	Session   string    `json:"session"`
@@ -22,21 +33,46 @@ type JournalEntry struct {
 	Error     string    `json:"error,omitempty"`
 }
 
-// Portable takes the lab's own options and secrets out of SQL, so that it runs in another lab.
-func (l *Lab) Portable(sql string) string {
-	return l.Mask(strings.ReplaceAll(sql, l.layout.TableOptions("\n"), "${kafka}"))
+// Portable puts ${kafka} in place of the lab's own options, so that SQL runs in another lab.
+func (l *Lab) Portable(sql string) string { return withPlaceholder(sql, l.layout.TableOptions("\n")) }
+
+// withPlaceholder finds the options however they were spaced or ordered when they were pasted.
+func withPlaceholder(statement, options string) string {
+	replaced := statement
+	for i, option := range strings.Split(strings.TrimSpace(options), ",\n") {
+		key, value, _ := strings.Cut(option, " = ")
+		if !strings.Contains(replaced, key) {
+			return statement
+		}
+		// The journal of an earlier release has the password masked.
+		masked := passwordIn.ReplaceAllString(option, "${1}${2}"+sqltext.Masked)[len(key+" = "):]
+		pattern := regexp.QuoteMeta(key) + `\s*=\s*(?:` + regexp.QuoteMeta(value) + "|" + regexp.QuoteMeta(masked) + ")"
+		replacement := "${kafka}"
+		if i > 0 {
+			pattern, replacement = `,\s*`+pattern+`|`+pattern+`\s*,\s*`, ""
+		}
+		match := regexp.MustCompile(pattern)
+		if !match.MatchString(replaced) {
+			return statement
+		}
+		replaced = match.ReplaceAllLiteralString(replaced, replacement)
+	}
+	return replaced
 }
 
+var passwordIn = regexp.MustCompile(`(password=")(?:[^"\\]|\\.)*|(password' = ')[^']*`)
+
 func (l *Lab) record(session, statement string, outcome error) error {
-	entry := JournalEntry{Session: session, Time: time.Now(), Statement: l.Portable(statement)}
+	entry := JournalEntry{Session: session, Time: time.Now(), Statement: Hider(l).SQL(l.Portable(statement))}
 	if outcome != nil {
-		entry.Error = outcome.Error()
+		// A malformed statement may have a secret outside any string.
+		entry.Statement, entry.Error = l.Mask(entry.Statement), l.Mask(outcome.Error())
 	}
-	file, err := os.OpenFile(l.folder.Path(journalFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	line, err := json.Marshal(entry)
 	if err != nil {
 		return err
 	}
-	return errors.Join(json.NewEncoder(file).Encode(entry), file.Close())
+	return appendTo(l.folder.Path(journalFile), append(line, '\n'))
 }
 
 // Journal returns the statements that were run through OpenSQL, oldest first.
@@ -54,4 +90,21 @@ func (l *Lab) Journal() ([]JournalEntry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// ParseHistory reads JLine's format: milliseconds, a colon, and the input with its line breaks escaped.
+func ParseHistory(text string) (entries []JournalEntry) {
+	unescape := strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\r`, "\r")
+	for line := range strings.Lines(text) {
+		stamp, input, _ := strings.Cut(line, ":")
+		millis, err := strconv.ParseInt(stamp, 10, 64)
+		if err != nil {
+			continue
+		}
+		statements, _ := sqltext.Split(unescape.Replace(input)) // what cannot be split never ran
+		for _, statement := range statements {
+			entries = append(entries, JournalEntry{Session: Typed, Time: time.UnixMilli(millis), Statement: statement.Text})
+		}
+	}
+	return entries
 }

@@ -22,7 +22,7 @@ func (l *Lab) Logs(ctx context.Context, services []string, options engine.LogOpt
 	}
 	slices.SortFunc(containers, func(a, b engine.Container) int { return cmp.Compare(serviceOf(a), serviceOf(b)) })
 	var turn sync.Mutex
-	mask := l.masker()
+	mask := maskerFor(ctx, l)
 	copyLog := func(container engine.Container) error {
 		prefix := ""
 		if len(containers) > 1 {

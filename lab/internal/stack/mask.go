@@ -1,34 +1,55 @@
 package stack
 
 import (
-	"strings"
+	"cmp"
+	"context"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/quote"
 	"flinklab/lab/internal/sqltext"
 )
 
-// minMasked is the length from which a password is hidden wherever it stands.
-// A shorter one, such as "kafka", is hidden only where it is given as a
-// password: hiding it everywhere would mangle the text and give it away.
-const minMasked = 8
-
-// Mask hides the lab's secrets in text, and whatever else looks like a password.
+// Mask hides secrets in text: the lab's own, what sqltext.Mask hides, and
+// each value that was hidden in a statement or a setting of this lab.
 func (l *Lab) Mask(text string) string { return l.masker()(text) }
 
 func (l *Lab) masker() func(string) string {
-	secrets := l.layout.Secrets.Passwords()
-	if password := l.Spec.Security.Password; len(password) >= minMasked {
-		unquoted := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-		inJAAS := unquoted(quote.JAAS(password))
-		secrets = append(secrets, quote.Properties(inJAAS), unquoted(quote.SQL(inJAAS)), inJAAS, unquoted(quote.SQL(password)), password)
-	}
+	m := memoryOf(l)
 	return func(text string) string {
-		for _, secret := range secrets {
-			text = strings.ReplaceAll(text, secret, sqltext.Masked)
-		}
-		return sqltext.Mask(text)
+		m.readFingerprints() // another command may be running statements
+		return m.secrets.Mask(text)
 	}
+}
+
+// Hider returns what hides the secrets that a lab knows of by now.
+func Hider(l *Lab) sqltext.Hider {
+	return sqltext.Hider{Secrets: memoryOf(l).secrets, Key: l.layout.Secrets.Store}
+}
+
+// UserPassword returns the password of a lab's user.
+func UserPassword(l *Lab) string { return cmp.Or(l.Spec.Security.Password, l.layout.Secrets.User) }
+
+type unmaskedKey struct{}
+
+// Unmasked returns a context under which a lab's logs, errors and programs' output come as they are.
+// It is for a caller that looks for a text in them, which masking must not hide. That caller masks what it keeps.
+func Unmasked(ctx context.Context) context.Context {
+	return context.WithValue(ctx, unmaskedKey{}, true)
+}
+
+func isUnmasked(ctx context.Context) bool { return ctx.Value(unmaskedKey{}) != nil }
+
+func maskerFor(ctx context.Context, l *Lab) func(string) string {
+	if isUnmasked(ctx) {
+		return func(text string) string { return text }
+	}
+	return l.masker()
+}
+
+func maskErrorFor(ctx context.Context, l *Lab, err error) error {
+	if isUnmasked(ctx) {
+		return err
+	}
+	return l.MaskError(err)
 }
 
 // maskedError reads as its masked text, and is still its cause to errors.Is and errors.As.
@@ -40,13 +61,13 @@ type maskedError struct {
 func (e maskedError) Error() string { return e.text }
 func (e maskedError) Unwrap() error { return e.cause }
 
-// MaskError is Mask for an error's message and log.
+// MaskError is Mask for an error's message, log and next step.
 func (l *Lab) MaskError(err error) error {
 	if err == nil {
 		return nil
 	}
-	original := problem.Of(err)
-	masked := problem.Failure("%w", maskedError{l.Mask(err.Error()), err}).WithLog(l.Mask(original.Log))
-	masked.Kind = original.Kind
+	original, mask := problem.Of(err), l.masker()
+	masked := problem.Failure("%w", maskedError{mask(err.Error()), err}).WithLog(mask(original.Log))
+	masked.Kind, masked.Next = original.Kind, mask(original.Next)
 	return masked
 }

@@ -53,14 +53,14 @@ func (l *Lab) OpenSQL(ctx context.Context) (*SQL, error) {
 	sql := &SQL{lab: l, session: session, id: rand.Text()}
 	for _, statement := range statements {
 		if _, err := sql.execute(ctx, statement.Text, flink.Output{}); err != nil {
-			return nil, errors.Join(fmt.Errorf("%s:%d: %w", l.folder.Path("init.sql"), statement.Line, err), sql.Close(ctx))
+			return nil, errors.Join(fmt.Errorf("%s:%d: %w", l.folder.Path(initFile), statement.Line, err), sql.Close(ctx))
 		}
 	}
 	return sql, nil
 }
 
 func (l *Lab) initStatements() ([]sqltext.Statement, error) {
-	path := l.folder.Path("init.sql")
+	path := l.folder.Path(initFile)
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -109,6 +109,12 @@ func (s *SQL) execute(ctx context.Context, statement string, out flink.Output) (
 	if err != nil {
 		return flink.Result{}, err
 	}
+	if expanded, err = sqltext.FillSQL(expanded); err != nil {
+		return flink.Result{}, err
+	}
+	if err := memoryOf(s.lab).learn(append(sqltext.ValuesInSQL(expanded), sqltext.Supplied(statement)...)); err != nil {
+		return flink.Result{}, err
+	}
 	if err := s.checkBrokers(ctx, expanded); err != nil {
 		return flink.Result{}, err
 	}
@@ -116,7 +122,7 @@ func (s *SQL) execute(ctx context.Context, statement string, out flink.Output) (
 	if err != nil && len(s.outside) > 0 && strings.Contains(problem.Of(err).Log, "bootstrap") {
 		err = problem.Failure("%w", err).Try("%s", outsideAdvice(s.outside))
 	}
-	return result, s.lab.MaskError(err)
+	return result, maskErrorFor(ctx, s.lab, err)
 }
 
 // checkBrokers warns of brokers that the lab's network will keep a table from reaching.

@@ -1,0 +1,75 @@
+package sqltext
+
+import (
+	"slices"
+	"sort"
+	"strings"
+)
+
+// The kinds of piece that are not named by their quote.
+const (
+	code    = 'c'
+	comment = '-'
+)
+
+// piece is a comment or a quoted text of some SQL, with its marks.
+type piece struct {
+	from, to int
+	kind     byte
+}
+
+type pieceList []piece
+
+// pieces takes any text: what never ends runs to the end.
+func pieces(sql string) (list pieceList) {
+	for at := 0; at < len(sql); {
+		length, _ := measure(sql[at:])
+		if length < 0 {
+			length = len(sql) - at
+		}
+		switch first := sql[at]; {
+		case first == '\'' || first == '"' || first == '`':
+			list = append(list, piece{at, at + length, first})
+		case (first == '-' || first == '/') && length > 1:
+			list = append(list, piece{at, at + length, comment})
+		}
+		at += length
+	}
+	return list
+}
+
+func (l pieceList) kindAt(at int) byte {
+	if i := sort.Search(len(l), func(i int) bool { return l[i].to > at }); i < len(l) && l[i].from <= at {
+		return l[i].kind
+	}
+	return code
+}
+
+// WithoutComments drops a statement's comments, which may hold anything. Hints stay, and so do the lines' numbers.
+func WithoutComments(sql string) string {
+	var out strings.Builder
+	copied := 0
+	for _, p := range pieces(sql) {
+		if p.kind != comment {
+			continue
+		}
+		out.WriteString(strings.TrimRight(sql[copied:p.from], " \t"))
+		out.WriteString(strings.Repeat("\n", strings.Count(sql[p.from:p.to], "\n")))
+		if copied = p.to; span(sql[copied:], func(r rune) bool { return !strings.ContainsRune(" \t\r\n", r) }) > 0 {
+			out.WriteByte(' ') // the comment parted two words
+		}
+	}
+	return out.String() + sql[copied:]
+}
+
+// inSQL searches statements that are to run again, and so leaves the names of tables and columns alone.
+func inSQL(sql string, known *Secrets) *finder {
+	f, list := known.repeats(inText(sql)), pieces(sql)
+	if !bareSet().MatchString(sql) {
+		f.found = slices.DeleteFunc(f.found, func(s secret) bool {
+			kind := list.kindAt(s.from)
+			return kind == code || kind == '`' && s.name == ""
+		})
+	}
+	return f
+}
