@@ -18,6 +18,7 @@ import (
 
 // The island gets every image of a lab but the one that is quickest to build, and the user's cache.
 func TestFullUpAfterAnInterruptedBuildAndAFullDisk(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.Lab("pull", "kerberos")
 	s.Lab("render", "kerberos", "-o", "rendered")

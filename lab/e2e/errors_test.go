@@ -20,12 +20,14 @@ var sourceCaseErrors = []string{
 }
 
 func TestQuickErrors(t *testing.T) {
+	t.Parallel()
 	for _, id := range sourceCaseErrors {
 		t.Run(id, func(t *testing.T) { reproduce(t, id) })
 	}
 }
 
 func TestFullErrors(t *testing.T) {
+	t.Parallel()
 	catalogue, err := explain.Shipped()
 	if err != nil {
 		t.Fatal(err)

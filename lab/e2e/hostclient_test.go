@@ -21,9 +21,11 @@ import (
 const awkwardPassword = `p$a"s'w\o;r#d x`
 
 func TestFullHostClients(t *testing.T) {
+	t.Parallel()
 	classPath := buildHostClient(t)
 	for _, preset := range []string{"kerberos", "kerberos-ssl", "sasl-plain", "sasl-ssl", "scram", "mtls", "plaintext"} {
 		t.Run(preset, func(t *testing.T) {
+			t.Parallel()
 			s := newSandbox(t)
 			s.Home = filepath.Join(s.Dir, "my labs 实验室")
 			file, password := "preset: "+preset+"\n", slices.Contains([]string{"sasl-plain", "sasl-ssl", "scram"}, preset)

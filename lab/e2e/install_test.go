@@ -13,11 +13,17 @@ import (
 // awkwardFolder is where the installed program runs: outside the checkout, with spaces and Chinese in its name.
 const awkwardFolder = "my labs 实验室"
 
+// The package is built in a clone, which has only what is committed. So this fails if the program needs a file that
+// git ignores.
 func TestFullInstalledFromPackage(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
+	s.Run("git", "clone", "--quiet", "file://"+os.Getenv("REPO"), "clone")
 	dist, root := filepath.Join(s.Dir, "dist"), filepath.Join(s.Dir, "root")
-	s.Run("go", "-C", filepath.Join(os.Getenv("REPO"), "tools"), "tool", "task", "release", "--",
+	s.Run("go", "-C", filepath.Join("clone", "tools"), "tool", "task", "build", "release", "--",
 		"-o", dist, "-platforms", "linux/"+runtime.GOARCH)
+	s.Run(filepath.Join(s.Dir, "clone", "bin", "lab"), "version")
+	s.Check(os.RemoveAll(filepath.Join(s.Dir, "clone")))
 	if checked := s.Run("sh", "-c", "cd dist && sha256sum --check SHA256SUMS"); strings.Count(checked, ": OK") != 2 {
 		t.Errorf("want the checksums of an archive and a package, got:\n%s", checked)
 	}
@@ -31,17 +37,6 @@ func TestFullInstalledFromPackage(t *testing.T) {
 	if got := s.Run(program, "version"); !strings.HasPrefix(got, "lab "+version+" ") {
 		t.Errorf("package %s holds %s", version, got)
 	}
-	passesBasicElsewhere(s, program)
-}
-
-// The clone has only what is committed, so this fails if the program needs a file that git ignores.
-func TestFullBuiltFromClone(t *testing.T) {
-	s := newSandbox(t)
-	s.Run("git", "clone", "--quiet", "file://"+os.Getenv("REPO"), "clone")
-	s.Run("go", "-C", filepath.Join("clone", "tools"), "tool", "task", "build")
-	program := filepath.Join(s.Dir, "lab")
-	s.Check(os.Rename(filepath.Join(s.Dir, "clone", "bin", "lab"), program))
-	s.Check(os.RemoveAll(filepath.Join(s.Dir, "clone")))
 	passesBasicElsewhere(s, program)
 }
 

@@ -52,31 +52,23 @@ func TestFullUpAfterAnInterruptedUp(t *testing.T) {
 	}
 }
 
-func TestFullDownAfterAnInterruptedDown(t *testing.T) {
-	t.Parallel()
-	s := newSandbox(t)
-	s.Lab("up", "kerberos")
-	s.Lab("produce", "kept", s.Write("record", "still here\n"))
+// killDown ends `lab down` with SIGKILL once it has removed something.
+func killDown(s *sandbox) {
+	whole, err := leftOf(s.Home, "")
+	s.Check(err)
 	down := s.Command("lab", "down")
 	s.Check(down.Start())
 	s.Eventually("down to begin", time.Minute, func() error {
-		if left, err := leftOf(s.Home, ""); err != nil || len(left) == 8 {
-			return errors.Join(err, errors.New("six containers and two networks are there"))
+		if left, err := leftOf(s.Home, ""); err != nil || len(left) == len(whole) {
+			return errors.Join(err, errors.New("every container and network is there"))
 		}
 		return nil
 	})
 	_ = down.Process.Kill()
 	_ = down.Wait()
-	s.Lab("down")
-	s.Gone()
-	s.Lab("up")
-	if got := s.Lab("consume", "kept"); got != "still here\n" {
-		t.Errorf("the topic holds %q", got)
-	}
 }
 
-func TestFullPruneAfterAKilledRun(t *testing.T) {
-	t.Parallel()
+func testPruneAfterAKilledRun(t *testing.T) {
 	s := newSandbox(t)
 	interruptAfter(s, syscall.SIGINT, "✓ Start the filter job", "run", "basic")
 	s.Gone()
@@ -140,12 +132,19 @@ func TestFullPortTakenBetweenChoosingAndBinding(t *testing.T) {
 	s.Lab("produce", "works", s.Write("record", "x\n"))
 }
 
+// The first cycle's down is interrupted, and must lose nothing.
 func TestFullCycles(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	for range *cycles {
+	for cycle := range max(*cycles, 2) {
 		s.Lab("up", "kerberos")
 		s.Lab("run", "basic", "--name", "kerberos")
+		if cycle == 0 {
+			s.Lab("produce", "kept", s.Write("record", "still here\n"))
+			killDown(s)
+		} else {
+			s.Equal("the topic", s.Lab("consume", "kept"), "still here\n")
+		}
 		s.Lab("down")
 		s.Gone()
 	}

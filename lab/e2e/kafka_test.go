@@ -17,20 +17,19 @@ import (
 
 // TestFullKafkaClient holds lab's client against kcat and Java's, on the oldest and the newest broker.
 func TestFullKafkaClient(t *testing.T) {
+	t.Parallel()
 	classPath := buildHostClient(t)
-	for kafkaVersion, flags := range map[string][]string{
-		"4.4.0": nil,
-		"1.1.1": {"--flink", "1.17.1", "--stock"}, // spares the first run a set of start-up archives
+	for kafkaVersion, flink := range map[string]string{
+		"4.4.0": "",
+		"1.1.1": "flink: {version: 1.17.1, connector: thin}\n", // shares its start-up archives with kerberos-csv
 	} {
 		t.Run(kafkaVersion, func(t *testing.T) {
+			t.Parallel()
 			s := newSandbox(t)
-			t.Setenv("LAB_HOME", s.Home)
-			file := s.Write("client.yaml", "preset: kerberos\nsecurity: {acls: [{topic: '*'}, {transactionalId: '*'}, {cluster: true}]}\n")
-			s.Lab(append([]string{"up", file, "--kafka", kafkaVersion}, flags...)...)
-			host, err := stack.Open(t.Context())
-			s.Check(err)
-			lab, err := host.Find(t.Context(), "")
-			s.Check(err)
+			const acls = "security: {acls: [{topic: '*'}, {transactionalId: '*'}, {cluster: true}]}\n"
+			s.Lab("up", s.Write("client.yaml", "preset: kerberos\n"+acls+flink), "--kafka", kafkaVersion)
+			checkQuickStart(s)
+			lab := s.OnlyLab()
 			client, err := lab.Kafka()
 			s.Check(err)
 			defer client.Close()

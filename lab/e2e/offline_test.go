@@ -13,6 +13,7 @@ import (
 
 // An engine takes a while to fill, so one serves for all that must not be done to the shared one.
 func TestFullOfflineMachine(t *testing.T) {
+	t.Parallel()
 	trainer := newSandbox(t)
 	bundle := filepath.Join(trainer.Dir, "class.bundle")
 	trainer.Lab("bundle", "save", "first-pipeline", "kerberos", "datastream-job", "-o", bundle)

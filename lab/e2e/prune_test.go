@@ -40,8 +40,16 @@ func wantAll(t *testing.T, output string, texts ...string) {
 	}
 }
 
+// Any prune removes the container of an interrupted download, so the tests that prune take turns.
+func TestFullPrune(t *testing.T) {
+	t.Parallel()
+	t.Run("downloads", testDownloads)
+	t.Run("leftovers", testPruneFindsOnlyLeftovers)
+	t.Run("killed run", testPruneAfterAKilledRun)
+}
+
 // Downloading into an empty cache is slow, so one test has it go through a company's proxy, be killed and be damaged.
-func TestFullDownloads(t *testing.T) {
+func testDownloads(t *testing.T) {
 	s := newSandbox(t)
 	s.Lab("pull")
 	cache := t.TempDir()
@@ -75,7 +83,7 @@ func TestFullDownloads(t *testing.T) {
 	s.Run("cmp", filepath.Join("out", inLib), filepath.Join("again", inLib))
 }
 
-func TestFullPruneFindsOnlyLeftovers(t *testing.T) {
+func testPruneFindsOnlyLeftovers(t *testing.T) {
 	s, neighbour := newSandbox(t), newSandbox(t)
 	killWhen(s, func(*exec.Cmd) string { return "lab.home=" + s.Home }, "run", "basic")
 	s.Lab("up", "plaintext", "--name", "deleted")

@@ -38,6 +38,7 @@ SCRIPT
 chmod 755 /docker-entrypoint.sh
 `
 
+// This runs alone, because it sets the environment of the whole process.
 func TestFullImagesFromARegistry(t *testing.T) {
 	s := newSandbox(t)
 	s.Lab("pull")

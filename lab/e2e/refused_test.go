@@ -15,21 +15,25 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-func TestQuickClientsWithoutCredentialsAreRefused(t *testing.T) {
-	for _, preset := range []string{"kerberos", "sasl-plain"} {
-		t.Run(preset, func(t *testing.T) {
-			s := newSandbox(t)
-			t.Setenv("LAB_HOME", s.Home)
-			s.Lab("up", s.Write("closed.yaml", "preset: "+preset+"\nkafka: {hosts: ['mq.corp.example:9094'], topics: [private]}\n"))
-			s.Lab("consume", "private") // the right credentials do work
-			host, err := stack.Open(t.Context())
-			s.Check(err)
-			lab, err := host.Find(t.Context(), "")
-			s.Check(err)
-			checkRefusedFromTheHost(s, lab)
-			checkRefusedInsideTheLab(s, lab)
-		})
-	}
+// TestQuickKerberosLab makes the same checks under Kerberos.
+func TestQuickClientsWithoutAPasswordAreRefused(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	upWithEveryListener(s, "sasl-plain")
+	checkClientsAreRefused(s)
+}
+
+// upWithEveryListener starts a lab that is named after its preset.
+func upWithEveryListener(s *sandbox, preset string) {
+	const settings = "\nkafka: {hosts: ['mq.corp.example:9094'], topics: [private]}\n"
+	s.Lab("up", s.Write("closed.yaml", "preset: "+preset+settings), "--name", preset)
+}
+
+func checkClientsAreRefused(s *sandbox) {
+	s.Lab("consume", "private") // the right credentials do work
+	lab := s.OnlyLab()
+	checkRefusedFromTheHost(s, lab)
+	checkRefusedInsideTheLab(s, lab)
 }
 
 func checkRefusedFromTheHost(s *sandbox, lab *stack.Lab) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"flinklab/lab/internal/scripttest"
+	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/wait"
 )
 
@@ -82,6 +83,17 @@ func (s *sandbox) Lab(args ...string) string {
 	return s.Run("lab", args...)
 }
 
+// OnlyLab opens the sandbox's one lab in this process.
+func (s *sandbox) OnlyLab() *stack.Lab {
+	s.t.Helper()
+	host, err := stack.Open(s.t.Context())
+	s.Check(err)
+	host.Home = s.Home
+	lab, err := host.Find(s.t.Context(), "")
+	s.Check(err)
+	return lab
+}
+
 // Write makes a file under Dir and returns its path.
 func (s *sandbox) Write(name, content string) string {
 	s.t.Helper()
@@ -89,6 +101,14 @@ func (s *sandbox) Write(name, content string) string {
 	s.Check(os.MkdirAll(filepath.Dir(path), 0o755))
 	s.Check(os.WriteFile(path, []byte(content), 0o644))
 	return path
+}
+
+// Append adds text to the end of a file that exists.
+func (s *sandbox) Append(path, text string) {
+	s.t.Helper()
+	content, err := os.ReadFile(path)
+	s.Check(err)
+	s.Check(os.WriteFile(path, append(content, text...), 0o600))
 }
 
 // Eventually polls until probe returns nil.

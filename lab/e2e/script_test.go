@@ -20,6 +20,7 @@ func TestFullScripts(t *testing.T) { runScripts(t, "full") }
 // runScripts gives each script the user's environment, cache included, and a LAB_HOME of its own.
 func runScripts(t *testing.T, folder string) {
 	t.Helper()
+	t.Parallel()
 	commands := scripttest.Commands()
 	commands["lab"] = labCommand
 	commands["gone"] = goneCommand

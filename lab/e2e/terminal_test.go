@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"syscall"
-	"testing"
 	"time"
 
 	"github.com/creack/pty"
@@ -61,10 +60,8 @@ func (t *terminal) enter(line, answer string) {
 	})
 }
 
-func TestQuickSQLClientOnATerminal(t *testing.T) {
-	t.Parallel()
-	s := newSandbox(t)
-	s.Lab("up", "kerberos")
+// checkSQLClientOnATerminal uses the lab "kerberos", and leaves a client running there.
+func checkSQLClientOnATerminal(s *sandbox) {
 	s.Lab("produce", "words", s.Write("words.txt", "你好\n"))
 	s.Write(".labs/kerberos/init.sql", `CREATE TABLE words (word STRING) WITH ('connector' = 'kafka', 'topic' = 'words',
 		'format' = 'raw', 'scan.startup.mode' = 'earliest-offset', ${kafka});
@@ -75,7 +72,7 @@ func TestQuickSQLClientOnATerminal(t *testing.T) {
 	client.enter("", "Flink SQL")
 	client.enter("SELECT word || '!' FROM words;", "你好!")
 	if jobs := s.Lab("sql", "-e", "SHOW JOBS"); !strings.Contains(jobs, "RUNNING") {
-		t.Fatalf("the query has no job:\n%s", jobs)
+		s.t.Fatalf("the query has no job:\n%s", jobs)
 	}
 	s.Check(command.Process.Signal(syscall.SIGHUP))
 	s.Eventually("the query to end with its terminal", time.Minute, func() error {
@@ -90,6 +87,4 @@ func TestQuickSQLClientOnATerminal(t *testing.T) {
 	client = openTerminal(s, command)
 	client.enter("", "Flink SQL")
 	client.enter("SELECT word || '?' FROM words;", "你好?")
-	s.Lab("down")
-	s.Gone()
 }

@@ -13,6 +13,7 @@ import (
 )
 
 func TestFullTwoUsersShareAnEngine(t *testing.T) {
+	t.Parallel()
 	first := newSandbox(t)
 	first.Lab("up", "kerberos")
 	first.Lab("produce", "mine", first.Write("mine.txt", "the first user's\n"))

@@ -9,6 +9,7 @@ import (
 )
 
 func TestFullWorkshops(t *testing.T) {
+	t.Parallel()
 	for _, name := range workshop.ShippedNames() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
