@@ -9,7 +9,8 @@ vars:
   # Tools run briefly and are never debugged, so they are compiled the quick way.
   BUILD_TOOL: go build -ldflags='-s -w' -gcflags='github.com/...=-l -dwarf=false'
   WITH_DOCKER: '{{if eq OS "linux"}}sh scripts/with-docker.sh{{end}}'
-  E2E: '{{.WITH_DOCKER}} go test -tags e2e -count=1 -parallel=2 ./lab/e2e'
+  E2E: '{{.WITH_DOCKER}} go test -tags e2e -count=1 ./lab/e2e'
+  TEST_TOOLS: kcat shellcheck cc ip
 
 run: when_changed
 
@@ -40,36 +41,50 @@ tasks:
     deps: [{task: tool, vars: {NAME: golangci-lint}}]
     cmd: bin/tools/golangci-lint{{exeExt}} run {{.CLI_ARGS}}
 
+  lint:shell:
+    desc: Run ShellCheck on every shell script
+    cmd: sh scripts/shellcheck.sh
+    platforms: [linux, darwin]
+
   test:
     desc: Build, lint, cross-build, and run the unit tests and the quick real-stack tests
     # One waits mostly for the processor and the other for the network, so they run side by side.
     deps: [check, fetch]
-    cmd: '{{.E2E}} -run=^TestQuick -timeout=20m'
+    cmd: '{{.E2E}} -run=^TestQuick -parallel=2 -timeout=25m'
 
   test:unit:
     desc: Run the tests that need no engine
     cmd: go test ./...
 
+  test:race:
+    desc: Run the tests that need no engine, with the race detector
+    # By default a program with the detector sleeps for a second as it exits, and the scripts run hundreds.
+    cmd: CGO_ENABLED=1 GORACE=atexit_sleep_ms=0 go test -race ./...
+
   test:all:
     desc: Run every test, on every preset and tested version, and cross-build for every platform
     cmds:
-      - {task: setup, vars: {NEEDS: kcat java}}
+      - {task: setup, vars: {NEEDS: '{{.TEST_TOOLS}} java'}}
       - task: test
       - {task: cross, vars: {PLATFORMS: linux/amd64 linux/arm64 darwin/amd64 windows/arm64}}
-      - '{{.E2E}} -run=^TestFull -timeout=150m'
+      # Many of these wait for a download or a timeout, so three keep two cores busy.
+      - '{{.E2E}} -run=^TestFull -parallel=3 -timeout=150m'
 
   check:
     internal: true
     cmds:
       - go build ./...
       - task: lint
-      - task: test:unit
       - task: cross
+      # With the same variables as in fetch, this only waits for that run.
+      - {task: setup, vars: {NEEDS: '{{.TEST_TOOLS}}'}}
+      - task: lint:shell
+      - task: test:race
 
   fetch:
     internal: true
-    deps: [{task: setup, vars: {NEEDS: kcat}}, build]
-    cmd: '{{.WITH_DOCKER}} {{.LAB}} pull kerberos kerberos-csv sasl-plain-json'
+    deps: [{task: setup, vars: {NEEDS: '{{.TEST_TOOLS}}'}}, build]
+    cmd: '{{.WITH_DOCKER}} {{.LAB}} pull kerberos kerberos-csv sasl-plain-json lab/e2e/testdata/verbs'
 
   cross:
     desc: Compile for macOS on arm64 and Windows on amd64, or for PLATFORMS
@@ -77,7 +92,10 @@ tasks:
       PLATFORMS: '{{.PLATFORMS | default "darwin/arm64 windows/amd64"}}'
     cmd:
       for: {var: PLATFORMS}
-      cmd: GOOS={{dir .ITEM}} GOARCH={{base .ITEM}} go build -gcflags='all=-N -l -dwarf=false' ./lab/...
+      # This machine's own platform is in the build cache already, with the usual flags.
+      cmd: >-
+        GOOS={{dir .ITEM}} GOARCH={{base .ITEM}} go build
+        {{if ne .ITEM (print OS "/" ARCH)}}-gcflags='all=-N -l -dwarf=false'{{end}} ./lab/...
 
   bench:
     desc: Compare lab with the same stack by hand (flags and cases go after --)
