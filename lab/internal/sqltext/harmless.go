@@ -49,8 +49,8 @@ var (
 	number = lazy(`^-?\d+(?:\.\d+)?(?:E-?\d+|-\d+)?$`)
 	word   = lazy(`^(?:[a-z_-]+|[A-Z_-]+)$`)
 	// neverSecret matches what is harmless under any name: a switch, a time or a size with its unit, a class.
-	neverSecret = lazy(`^(?:(?i:true|false|none|\d{1,10}(?:\.\d+)? ?(?:ms|s|sec|m|min|h|d|(?:second|minute|hour|day|byte)s?|[kmg]?b|[kmg]))` +
-		`|\[?(?:(?:class )?(?:org|com|io|net|javax?|kafka)(?:\.[a-z][a-z0-9_]*)+\.[A-Z][\w$]*(?:, ?)?)*\]?)$`)
+	neverSecret = lazy(`^(?:(?i:true|false|none|all-unnamed|\d{1,10}(?:\.\d+)? ?(?:ms|s|sec|m|min|h|d|(?:second|minute|hour|day|byte)s?|[kmg]?b|[kmg]))` +
+		`|\[?(?:(?:class )?(?:org|com|io|net|javax?|kafka|software)(?:\.[a-z][a-z0-9_]*)+\.[A-Z][\w$]*(?:, ?)?)*\]?)$`)
 )
 
 // sectionOf returns the section of harmless.txt that lists an option, or "".

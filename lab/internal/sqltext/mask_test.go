@@ -88,6 +88,7 @@ func TestMaskInLogs(t *testing.T) {
 		"vendor.licence\t«s3»\nrest.port\t8081",
 		"\tssl.key.password = [hidden]\n\tssl.key.password = null\n\tvendor.licence.id = «s3»\n\tlinger.ms = 5",
 		`Authentication failed: Invalid username or password: try again`,
+		`INFO --add-opens=java.base/sun.nio.ch=ALL-UNNAMED`,
 		`org.example.InvalidToken: it has expired`,
 		`CREATE TABLE t (password STRING, user_id INT) WITH ('a.password' = '')`,
 		`SELECT 1 FROM a, b WHERE a.password = b.password AND a.id=b.id AND user_id='u1' AND kind = 'x'`,
