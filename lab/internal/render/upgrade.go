@@ -4,15 +4,64 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/workdir"
 )
 
-// MakePrivate adds the login and the closed network to a compose file of format 1 that the user has edited.
-// Their edits and comments stay.
-func MakePrivate(lab Lab, edited []byte) ([]byte, error) {
+// Unaffected names the editable files that both labs' settings would give the same text.
+func Unaffected(lab, before Lab, sources Sources) map[string]bool {
+	names := map[string]bool{}
+	if lab.Flink.Version != before.Flink.Version || lab.Spec.Flink.Image != before.Spec.Flink.Image ||
+		lab.Kafka.Version != before.Kafka.Version {
+		return names // the images and sources of before are not known
+	}
+	before.Images, before.Home, before.User = lab.Images, lab.Home, lab.User
+	// A file that cannot be rendered is missing or differs, and so counts as affected.
+	old, _ := Files(before, sources)
+	wanted, _ := Files(lab, sources)
+	texts := map[string]string{}
+	for _, file := range old {
+		texts[file.Name] = string(file.Content)
+	}
+	for _, file := range wanted {
+		names[file.Name] = file.Ownership == workdir.Editable && texts[file.Name] == string(file.Content)
+	}
+	return names
+}
+
+// Upgrade adds what format 2 needs to a file of format 1 that the user has edited. Their edits and comments stay.
+func Upgrade(lab Lab, wanted workdir.File, edited []byte) ([]byte, error) {
+	service, _, _ := strings.Cut(wanted.Name, "/")
+	switch {
+	case wanted.Name == ComposeFile:
+		return makePrivate(lab, edited)
+	case slices.Contains(lab.Spec.FlinkServices(), service) && wanted.Name == lab.ConfigFile(service):
+		return addOptions(wanted, edited)
+	}
+	return edited, nil
+}
+
+// addOptions adds the Flink options that are new in format 2, unless the user has set them.
+func addOptions(wanted workdir.File, edited []byte) ([]byte, error) {
+	ours, theirs := optionLines(wanted.Content), optionLines(edited)
+	missing := map[string]string{}
+	for _, key := range []string{"metrics.fetcher.update-interval"} {
+		if ours[key] != "" && theirs[key] == "" {
+			missing[key] = ours[key]
+		}
+	}
+	if len(missing) == 0 {
+		return edited, nil
+	}
+	return SetOptions(wanted.Name, edited, Set(missing))
+}
+
+// makePrivate adds the login and the closed network to a compose file.
+func makePrivate(lab Lab, edited []byte) ([]byte, error) {
 	var theirs, ours yaml.Node
 	if err := yaml.Unmarshal(edited, &theirs); err != nil {
 		return nil, err
@@ -95,10 +144,4 @@ func untagMerges(node *yaml.Node) {
 	for _, child := range node.Content {
 		untagMerges(child)
 	}
-}
-
-// SameCompose reports whether two labs' settings give the same compose file.
-func SameCompose(a, b Lab) bool {
-	b.Images, b.Home = a.Images, a.Home
-	return bytes.Equal((&folder{Lab: a}).compose(), (&folder{Lab: b}).compose())
 }

@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/workdir"
 )
 
 const formatOne = `x-service: &service {pull_policy: never}
@@ -33,7 +34,7 @@ func TestMakePrivate(t *testing.T) {
 		"{<<: *network}":    false,
 		"{internal: true, driver_opts: {com.docker.network.driver.mtu: 1400}}": false,
 	} {
-		once, err := MakePrivate(lab, []byte(strings.Replace(formatOne, "LAB", network, 1)))
+		once, err := makePrivate(lab, []byte(strings.Replace(formatOne, "LAB", network, 1)))
 		must(t, err)
 		var got struct {
 			Services map[string]struct {
@@ -54,13 +55,23 @@ func TestMakePrivate(t *testing.T) {
 		if !closed || !guarded || !kept || hasRouter != wantRouter {
 			t.Errorf("%q gave:\n%s", network, once)
 		}
-		if twice, err := MakePrivate(lab, once); err != nil || string(twice) != string(once) {
+		if twice, err := makePrivate(lab, once); err != nil || string(twice) != string(once) {
 			t.Errorf("%q, upgraded again, gave %v:\n%s", network, err, twice)
 		}
 	}
 	for _, broken := range []string{"", "services: [", "- a list"} {
-		if _, err := MakePrivate(lab, []byte(broken)); err == nil {
+		if _, err := makePrivate(lab, []byte(broken)); err == nil {
 			t.Errorf("%q was accepted", broken)
+		}
+	}
+}
+
+func TestUpgradeAddsOnlyNewOptionsThatTheUserHasNotSet(t *testing.T) {
+	const option = "metrics.fetcher.update-interval: "
+	wanted := workdir.File{Name: Lab{}.ConfigFile(spec.Jobmanager), Content: []byte("deleted: 1\n" + option + "20\n")}
+	for edited, want := range map[string]string{"mine: 1\n": "mine: 1\n" + option + "20\n", option + "7\n": option + "7\n"} {
+		if got, err := Upgrade(Lab{}, wanted, []byte(edited)); err != nil || string(got) != want {
+			t.Errorf("%q gave %q, %v", edited, got, err)
 		}
 	}
 }

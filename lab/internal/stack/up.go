@@ -122,11 +122,7 @@ func (l *Lab) write(ctx context.Context, sources render.Sources, before *Lab) er
 		if err := l.choosePorts(containers); err != nil {
 			return err
 		}
-		files, err := render.Files(l.layout, sources)
-		if err != nil {
-			return err
-		}
-		plan, err := makeWay(ctx, l, before, files, containers)
+		plan, err := makeWay(ctx, l, before, sources, containers)
 		if err != nil {
 			return err
 		}
@@ -152,9 +148,15 @@ func (l *Lab) write(ctx context.Context, sources render.Sources, before *Lab) er
 }
 
 // makeWay plans the writing of the files, and removes the containers that must not outlast it.
-func makeWay(ctx context.Context, lab, before *Lab, files []workdir.File, containers []engine.Container) (*workdir.Plan, error) {
+func makeWay(
+	ctx context.Context, lab, before *Lab, sources render.Sources, containers []engine.Container,
+) (*workdir.Plan, error) {
 	if lab.format != stateFormat {
-		return upgrade(ctx, lab, before, files)
+		return upgrade(ctx, lab, before, sources)
+	}
+	files, err := render.Files(lab.layout, sources)
+	if err != nil {
+		return nil, err
 	}
 	plan, err := lab.folder.Plan(files)
 	if err != nil {

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"flinklab/lab/internal/problem"
@@ -10,52 +11,73 @@ import (
 	"flinklab/lab/internal/workdir"
 )
 
-// composeBackup holds an edited compose file as it was before its upgrade.
-const composeBackup = ".lab/compose-format-1.yaml"
+// backupDir holds the user's edited files as they were before an upgrade.
+const backupDir = ".lab/format-1/"
 
 // upgrade is makeWay for a lab of format 1, which has no login and an open network. It takes the lab
 // down, because a network's options cannot change. If it is interrupted, it can be run again.
-func upgrade(ctx context.Context, lab, before *Lab, files []workdir.File) (*workdir.Plan, error) {
-	edited, private, err := upgradeCompose(lab, before)
+func upgrade(ctx context.Context, lab, before *Lab, sources render.Sources) (*workdir.Plan, error) {
+	files, err := render.Files(lab.layout, sources)
 	if err != nil {
 		return nil, err
 	}
-	for i := range files {
-		if files[i].Name == render.ComposeFile && private != nil {
-			files[i].Ownership = workdir.Starter // the plan leaves it, and from now on counts it as edited
-		}
+	upgraded, err := keepEdits(lab, render.Unaffected(lab.layout, before.layout, sources), files)
+	if err != nil {
+		return nil, err
 	}
 	plan, err := lab.folder.Plan(files)
 	if err != nil {
 		return nil, err
 	}
 	progress.Notice(ctx, "An earlier release made this lab. Flink now gets a login; the topics and your edits stay.")
-	if err := lab.dismantle(ctx, true); err != nil || private == nil {
-		return plan, err
+	if err := lab.dismantle(ctx, true); err != nil {
+		return nil, err
 	}
-	if _, err := lab.folder.Read(composeBackup); err != nil {
-		if err := lab.folder.Put(workdir.File{Name: composeBackup, Content: edited}); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(upgraded)) {
+		if err := replaceWithBackup(lab.folder, name, upgraded[name]); err != nil {
 			return nil, err
 		}
+		progress.Notice(ctx, "Added new settings to your %s. Its earlier text is in %s.", name, lab.folder.Path(backupDir))
 	}
-	progress.Notice(ctx, "The login was added to your compose.yaml. A copy from before is %s.", lab.folder.Path(composeBackup))
-	return plan, lab.folder.Put(workdir.File{Name: render.ComposeFile, Content: private})
+	return plan, nil
 }
 
-// upgradeCompose returns the compose file that the user has edited, and the same made private. It returns
-// neither if the file is unedited, or if new settings change it: those clash with edits, as they always do.
-func upgradeCompose(lab, before *Lab) (edited, private []byte, err error) {
+// keepEdits marks the edited files for the plan to leave, and returns the new text of those that need one.
+// A file that new settings affect is not marked: it clashes with an edit, as it always does.
+func keepEdits(lab *Lab, unaffected map[string]bool, files []workdir.File) (map[string][]byte, error) {
 	edits, err := lab.Edits()
-	isEdited := slices.Contains(edits, workdir.Edit{Name: render.ComposeFile, Change: workdir.Modified})
-	if err != nil || !isEdited || !render.SameCompose(lab.layout, before.layout) {
-		return nil, nil, err
+	if err != nil {
+		return nil, err
 	}
-	if edited, err = lab.folder.Read(render.ComposeFile); err != nil {
-		return nil, nil, err
+	upgraded := map[string][]byte{}
+	for i, file := range files {
+		if !unaffected[file.Name] || !slices.Contains(edits, workdir.Edit{Name: file.Name, Change: workdir.Modified}) {
+			continue
+		}
+		edited, err := lab.folder.Read(file.Name)
+		if err != nil {
+			return nil, err
+		}
+		text, err := render.Upgrade(lab.layout, file, edited)
+		if err != nil {
+			return nil, problem.Input("cannot add this release's settings to %s: %w", lab.folder.Path(file.Name), err).
+				Try("Nothing was changed. Move the file away, run the command again, and repeat your edits in the new one.")
+		}
+		files[i].Ownership = workdir.Starter
+		if !slices.Equal(text, edited) {
+			upgraded[file.Name] = text
+		}
 	}
-	if private, err = render.MakePrivate(lab.layout, edited); err != nil {
-		return nil, nil, problem.Input("cannot add Flink's login to %s: %w", lab.folder.Path(render.ComposeFile), err).
-			Try("Nothing was changed. Move the file away, run the command again, and repeat your edits in the new one.")
+	return upgraded, nil
+}
+
+func replaceWithBackup(folder workdir.Dir, name string, text []byte) error {
+	edited, err := folder.Read(name)
+	if err != nil {
+		return err
 	}
-	return edited, private, nil
+	if err := folder.Put(workdir.File{Name: backupDir + name, Content: edited}); err != nil {
+		return err
+	}
+	return folder.Put(workdir.File{Name: name, Content: text})
 }
