@@ -118,7 +118,7 @@ func (l Lab) Services() []string {
 	for _, host := range l.Hosts() {
 		services = append(services, host.Service)
 	}
-	if l.Spec.Network.Outside {
+	if l.Spec.Network.Outside && l.Secrets.Token != "" { // a lab of format 1 has neither token nor router
 		services = append(services, spec.Router)
 	}
 	return append(services, spec.Ports)
