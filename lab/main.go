@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -30,7 +31,12 @@ func main() {
 func run() int {
 	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal lets a command clean up; a later one ends it at once.
-	context.AfterFunc(signalled, func() { time.AfterFunc(signalEcho, stop) })
+	context.AfterFunc(signalled, func() {
+		time.AfterFunc(signalEcho, func() {
+			stop()
+			fmt.Fprintln(os.Stderr, "\nCleaning up. Another Ctrl-C quits at once, and leaves the rest undone.")
+		})
+	})
 
 	// With SIGPIPE caught, a write to a closed pipe returns an error instead of ending the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -58,9 +58,10 @@ func (a *app) labsToTakeDown(command *cobra.Command, all bool) ([]*stack.Lab, []
 		return labs, strays, err
 	}
 	name, _ := command.Flags().GetString("name")
-	if name != "" {
-		strays = slices.DeleteFunc(strays, func(stray stack.Stray) bool { return stray.Name != name })
-	}
+	strays = slices.DeleteFunc(strays, func(stray stack.Stray) bool {
+		meant := stray.Name == name || name == "" && stray.HasContainers
+		return !meant
+	})
 	if len(strays) > 0 && name == "" {
 		err = checkOnlyOneIsUp(ctx, host, strays)
 	}

@@ -52,7 +52,7 @@ func allStatuses(ctx context.Context) ([]stack.Status, error) {
 		return nil, err
 	}
 	for _, stray := range strays {
-		progress.Notice(ctx, "The folder of %s is gone or damaged. `lab down --name %[1]s` removes its containers.", stray.Name)
+		progress.Notice(ctx, "The folder of %s is gone or damaged. `lab down --name %[1]s` removes what is left.", stray.Name)
 	}
 	statuses := make([]stack.Status, len(labs))
 	var group errgroup.Group

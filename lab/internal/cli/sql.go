@@ -61,7 +61,8 @@ func (a *app) sqlCommand() *cobra.Command {
 		Short: "Open Flink's SQL client, or run statements",
 		Long: "Open Flink's own SQL client. With -f, -e or piped input, run the statements in the order typed,\n" +
 			"print their rows, and stop at the first failure. There, ${kafka} stands for what `lab connect sql` prints.\n" +
-			"A streaming INSERT returns once its job runs. Each call starts with only the tables of the lab's init.sql.",
+			"A streaming INSERT returns once its job has read what its topics hold, or has run for 15 seconds.\n" +
+			"Each call starts with only the tables of the lab's init.sql.",
 		Example: "  lab sql\n  lab sql -f tables.sql -e 'SELECT * FROM orders' --count 10",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -126,7 +127,8 @@ func (a *app) runStatements(ctx context.Context, lab *stack.Lab, statements []st
 		return err
 	}
 	for _, s := range statements {
-		if err = runStatement(ctx, session, s.Text, &rowPrinter{app: a, mask: maskFor(lab, s.Text), flags: flags}); err != nil {
+		rows := &rowPrinter{app: a, mask: maskFor(lab, s.Text), flags: flags}
+		if err = runStatement(ctx, lab, session, s.Text, rows); err != nil {
 			err = fmt.Errorf("%s:%d: %w", s.source, s.Line, err)
 			break
 		}
@@ -134,7 +136,7 @@ func (a *app) runStatements(ctx context.Context, lab *stack.Lab, statements []st
 	return cmp.Or(err, session.Close(ctx))
 }
 
-func runStatement(ctx context.Context, session *stack.SQL, text string, rows *rowPrinter) error {
+func runStatement(ctx context.Context, lab *stack.Lab, session *stack.SQL, text string, rows *rowPrinter) error {
 	result, err := session.Execute(ctx, text, flink.Output{
 		Job: func(string) { rows.query = true },
 		Columns: func(names []string) {
@@ -152,6 +154,9 @@ func runStatement(ctx context.Context, session *stack.SQL, text string, rows *ro
 		return problem.Failure("got %d of %d rows", rows.printed, rows.flags.count).
 			Try("Check with `lab consume` that the topic has records, and that the table reads from 'earliest-offset'.")
 	case err == nil && result.Streaming:
+		if err := watchNewJob(ctx, lab, result.JobID); err != nil {
+			return err
+		}
 		progress.Notice(ctx, "Job %s is running.", result.JobID)
 	}
 	return rows.err

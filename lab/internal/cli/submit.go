@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -14,7 +15,8 @@ func (a *app) submitCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "submit JAR|FOLDER [--] [ARG...]",
 		Short: "Run a Flink job from a jar, or from a Maven project",
-		Long: "Run a Flink job, and return once it runs. A folder with a pom.xml is built first, in a container.\n" +
+		Long: "Run a Flink job, and return once it has read what its topics hold, or has run for 15 seconds.\n" +
+			"A folder with a pom.xml is built first, in a container.\n" +
 			"Put -- before arguments that look like flags.",
 		Example: "  lab submit target/job.jar -- --topic orders\n  lab submit ./my-job",
 		Args:    cobra.MinimumNArgs(1),
@@ -33,11 +35,23 @@ func (a *app) submitCommand() *cobra.Command {
 					return err
 				}
 			}
-			return lab.Submit(command.Context(), submission)
+			return submitAndWatch(command.Context(), lab, submission)
 		},
 	}
 	addNameFlag(command)
 	command.Flags().StringVar(&submission.Class, "class", "", "the main class, unless the jar names it")
 	command.Flags().StringVar(&submission.Savepoint, "from", "", "a savepoint to start from, as a path in the containers")
 	return command
+}
+
+func submitAndWatch(ctx context.Context, lab *stack.Lab, submission stack.Submission) error {
+	var jobs []string
+	submission.Job = func(id string) { jobs = append(jobs, id) }
+	err := lab.Submit(ctx, submission)
+	for _, id := range jobs {
+		if err == nil {
+			err = watchNewJob(ctx, lab, id)
+		}
+	}
+	return err
 }

@@ -3,24 +3,36 @@ package stack
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/workdir"
 )
 
-// Stray is a lab that has containers, but whose folder is gone or cannot be read.
+// Stray is a lab that has containers or networks, but whose folder is gone or cannot be read.
 type Stray struct {
 	Name string
-	host *Host
+	// HasContainers is false if only networks are left.
+	HasContainers bool
+	host          *Host
 }
 
 // Strays returns this LAB_HOME's stray labs, by name.
 func (h *Host) Strays(ctx context.Context) (strays []Stray, err error) {
-	names, err := h.namesOfContainers(ctx)
-	for _, name := range names {
+	started, err := h.namesOfContainers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	networks, err := h.Engine.Networks(ctx, map[string]string{HomeLabel: h.Home, NameLabel: ""})
+	names := slices.Clone(started)
+	for _, network := range networks {
+		names = append(names, network.Labels[NameLabel])
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
 		if _, err := h.load(name); err != nil {
-			strays = append(strays, Stray{name, h})
+			strays = append(strays, Stray{name, slices.Contains(started, name), h})
 		}
 	}
 	return strays, err

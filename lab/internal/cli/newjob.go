@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"flinklab/lab/internal/pipeline"
+	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/stack"
+)
+
+// catchUpLimit is how long a command watches a new job read what its topics already hold.
+const catchUpLimit = 15 * time.Second
+
+// watchNewJob fails if a job that has just started dies on the records that are waiting for it.
+// An interrupt ends only the watching.
+func watchNewJob(ctx context.Context, lab *stack.Lab, id string) error {
+	announce := time.AfterFunc(longPhase, func() {
+		progress.Notice(ctx, "Job %s has started. Waiting for it to read what its topics already hold.", id)
+	})
+	began := time.Now()
+	err := pipeline.CatchUp(ctx, lab, id, catchUpLimit)
+	announce.Stop()
+	switch {
+	case ctx.Err() != nil:
+		progress.Notice(ctx, "Job %s runs on.", id)
+	case err != nil:
+		// Left to restart, it would run beside the mended job. Its failure matters more than one to cancel it.
+		_ = lab.Flink().Cancel(ctx, id)
+	case time.Since(began) >= catchUpLimit:
+		progress.Notice(ctx, "Job %s has not read all of its input yet. `lab status` shows if it fails later.", id)
+	}
+	return err
+}
