@@ -25,6 +25,7 @@ func (a *app) produceCommand() *cobra.Command {
 			"Creates the topic if it is missing, even for no records.",
 		Example: "  lab produce orders orders.jsonl\n" +
 			"  echo 'alice:42' | lab produce scores --key-separator : --partitions 3\n" +
+			"  lab produce orders orders.csv --skip-header\n" +
 			`  echo '{"key": "alice", "value": null}' | lab produce scores --envelope`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -53,6 +54,7 @@ func (a *app) produceCommand() *cobra.Command {
 		},
 	}
 	command.Flags().IntVar(&topic.Partitions, "partitions", 0, "how many partitions the topic gets if it is created (default 1)")
+	command.Flags().BoolVar(&layout.SkipHeader, "skip-header", false, "leave out the first line, such as a CSV header")
 	addLayoutFlags(command, &layout)
 	addNameFlag(command)
 	return command

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"math/bits"
 	"slices"
 
 	"flinklab/lab/internal/problem"
@@ -62,7 +61,7 @@ func Expect(ctx context.Context, expected Source, rules Rules) (*Comparison, err
 	if len(c.shapes) == 0 {
 		c.shapes = []parts{valuePart}
 	}
-	slices.SortFunc(c.shapes, func(a, b parts) int { return bits.OnesCount8(uint8(b)) - bits.OnesCount8(uint8(a)) })
+	slices.SortFunc(c.shapes, func(a, b parts) int { return b.strictness() - a.strictness() })
 	if rules.Upsert && slices.ContainsFunc(c.shapes, func(p parts) bool { return p.has(keyPart) != c.shapes[0].has(keyPart) }) {
 		return nil, problem.Input("only some of the expected records have a key").Try("For upsert, give a key in all of them or in none.")
 	}
@@ -91,6 +90,9 @@ func (c *Comparison) eachExpected(ctx context.Context, visit func(*Record, diges
 		}
 		current = record
 		current.given = cmp.Or(current.given, valuePart)
+		if err := c.digests.values.checkIgnored(&current); err != nil {
+			return err
+		}
 		visit(&current, c.digests.of(&current, current.given))
 	}
 	return nil

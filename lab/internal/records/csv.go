@@ -2,21 +2,28 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 )
+
+// otherDelimiters stand between columns in place of the comma, in some countries and programs.
+const otherDelimiters = ";\t|"
 
 // csvForm rewrites a CSV row as a JSON array of strings, so that quotes around a column do not matter.
 // It is not built on encoding/csv, which needs a reader and a buffer for each row.
 type csvForm struct {
 	// ignored holds column numbers, from 1.
 	ignored []int
+	// delimiter is 0 if the user has named none, which stands for a comma.
+	delimiter byte
 }
 
 func (f csvForm) normalize(out, row []byte) ([]byte, bool) {
+	delimiter := cmp.Or(f.delimiter, ',')
 	out = append(out, '[')
 	for number, more := 1, true; more; number++ {
-		column, rest, ok := cutColumn(row)
+		column, rest, ok := cutColumn(row, delimiter)
 		if !ok {
 			return out, false
 		}
@@ -24,17 +31,17 @@ func (f csvForm) normalize(out, row []byte) ([]byte, bool) {
 			column = nil
 		}
 		out = append(appendString(out, column), ',')
-		row, more = bytes.CutPrefix(rest, []byte{','})
+		row, more = bytes.CutPrefix(rest, []byte{delimiter})
 	}
 	out[len(out)-1] = ']'
 	return out, true
 }
 
-// cutColumn returns the text of the first column, and the rest from the comma on.
-func cutColumn(row []byte) (column, rest []byte, ok bool) {
+// cutColumn returns the text of the first column, and the rest from the delimiter on.
+func cutColumn(row []byte, delimiter byte) (column, rest []byte, ok bool) {
 	if len(row) == 0 || row[0] != '"' {
-		if comma := bytes.IndexByte(row, ','); comma >= 0 {
-			return row[:comma], row[comma:], true
+		if end := bytes.IndexByte(row, delimiter); end >= 0 {
+			return row[:end], row[end:], true
 		}
 		return row, nil, true
 	}
@@ -44,7 +51,7 @@ func cutColumn(row []byte) (column, rest []byte, ok bool) {
 			return nil, nil, false
 		}
 		if len(rest) == 0 || rest[0] != '"' {
-			return append(column, piece...), rest, len(rest) == 0 || rest[0] == ','
+			return append(column, piece...), rest, len(rest) == 0 || rest[0] == delimiter
 		}
 		column = append(append(column, piece...), '"')
 	}

@@ -14,18 +14,25 @@ type digest [2]uint64
 
 // digester makes digests that are equal for records that count as equal.
 type digester struct {
-	keys, values form
-	seeds        [2]maphash.Seed
-	buffer       []byte
+	values   form
+	jsonKeys jsonForm
+	seeds    [2]maphash.Seed
+	buffer   []byte
 }
 
 func newDigester(rules Rules) (*digester, error) {
-	values, err := newForm(rules.Format, rules.Ignore)
+	values, err := newForm(rules)
 	if err != nil {
 		return nil, err
 	}
-	keys, err := newForm(rules.Format, nil)
-	return &digester{keys: keys, values: values, seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}, err
+	return &digester{values: values, seeds: [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}}, nil
+}
+
+func (d *digester) keys(compared parts) form {
+	if compared.has(keyAsJSON) {
+		return &d.jsonKeys
+	}
+	return textForm{}
 }
 
 // of looks only at the compared parts of a record.
@@ -35,7 +42,7 @@ func (d *digester) of(r *Record, compared parts) digest {
 		out = appendNormal(out, d.values, r.Value)
 	}
 	if compared.has(keyPart) {
-		out = appendNormal(out, d.keys, r.Key)
+		out = appendNormal(out, d.keys(compared), r.Key)
 	}
 	if compared.has(headersPart) {
 		for _, header := range sortedHeaders(r.Headers) {

@@ -47,6 +47,9 @@ func (r *Record) set(name string, value []byte) (part parts, err error) {
 	switch name {
 	case "key", "key" + inBase64:
 		part = keyPart
+		if looksLikeJSON(value) {
+			part |= keyAsJSON
+		}
 		r.Key, err = parseData(value, binary)
 	case "value", "value" + inBase64:
 		part = valuePart

@@ -31,6 +31,7 @@ func TestWhatCountsAsTheSameValue(t *testing.T) {
 		{JSON, "", `{"a":1}`, `{"a":"1"}`, false},
 		{JSON, "", `{"a":null}`, `{}`, false},
 		{JSON, "", `{"a":1,"a":2}`, `{"a":2}`, false},
+		{JSON, "", `{"a":1,"a":2}`, `{"a":2,"a":1}`, false},
 		{JSON, "", `{broken`, `{broken`, true},
 		{JSON, "", `{broken`, `{ broken`, false},
 		{JSON, "", deep, deep, true},

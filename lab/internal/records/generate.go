@@ -51,6 +51,9 @@ func Generate(t Template) (Source, error) {
 		if t.Key != "" {
 			record.Key, record.given = []byte{}, keyPart|valuePart
 		}
+		if looksLikeJSON([]byte(t.Key)) {
+			record.given |= keyAsJSON // a template cannot be written as a mapping
+		}
 		for n := int64(t.Start); n < int64(t.Start+t.Count); n++ {
 			record.Key, record.Value = fill(record.Key[:0], key, n), fill(record.Value[:0], value, n)
 			if record.size() > maxSize {

@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -26,7 +27,8 @@ type jsonForm struct {
 	scratch []byte
 }
 
-type span struct{ from, to int }
+// span is where a member of an object stands. Its name ends at colon.
+type span struct{ from, colon, to int }
 
 func (f *jsonForm) normalize(out, data []byte) ([]byte, bool) {
 	if !json.Valid(data) {
@@ -63,14 +65,19 @@ func (f *jsonForm) object(out, object []byte, depth int) []byte {
 		}
 		if f.enter(name) {
 			from := len(out) - start
-			out = f.value(append(normalString(out, name), ':'), element, depth+1)
-			f.members = append(f.members, span{from, len(out) - start})
+			out = normalString(out, name)
+			colon := len(out) - start
+			out = f.value(append(out, ':'), element, depth+1)
+			f.members = append(f.members, span{from, colon, len(out) - start})
 		}
 		name, f.path = nil, f.path[:parent]
 	}
 	f.scratch = append(f.scratch[:0], out[start:]...)
 	own := f.members[outer:]
-	slices.SortFunc(own, func(a, b span) int { return bytes.Compare(f.scratch[a.from:a.to], f.scratch[b.from:b.to]) })
+	// Members of one name keep their order, as a reader takes the last of them.
+	slices.SortFunc(own, func(a, b span) int {
+		return cmp.Or(bytes.Compare(f.scratch[a.from:a.colon], f.scratch[b.from:b.colon]), a.from-b.from)
+	})
 	out = append(out[:start], '{')
 	for _, member := range own {
 		out = append(append(out, f.scratch[member.from:member.to]...), ',')

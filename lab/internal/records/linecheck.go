@@ -3,49 +3,145 @@ package records
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
 
 	"flinklab/lab/internal/problem"
 )
 
+// lookAhead is how many lines of unfinished JSON show that it is one value, and not a record that was cut off.
+const lookAhead = 3
+
+// errNeedMore says that the lines which decide a question have not been read yet.
+var errNeedMore = errors.New("more input is needed")
+
 // lineCheck notices files whose lines are not their records, which would otherwise be sent in pieces.
 // It lets other malformed records pass: users send those on purpose.
 type lineCheck struct {
-	// format is the one that the file's name implies.
-	format    string
+	extension string
+	layout    Layout
 	sawLF     bool
 	sawRecord bool
+	sawLine   bool
+	// refusal is why the next line is no record.
+	refusal error
 }
 
+// split is a bufio.SplitFunc. It holds a line back only while that may be a part of a larger JSON value.
 func (c *lineCheck) split(data []byte, atEOF bool) (int, []byte, error) {
-	advance, line, err := bufio.ScanLines(data, atEOF)
+	if !c.sawLine {
+		if c.refusal = checkText(data); c.refusal != nil {
+			return 0, nil, c.refusal
+		}
+	}
+	advance, line, _ := bufio.ScanLines(data, atEOF)
 	c.sawLF = c.sawLF || advance > 0 && data[advance-1] == '\n'
-	return advance, line, err
+	if trimmed := bytes.TrimSpace(line); len(trimmed) > 0 {
+		err := c.whole(line, trimmed, data, atEOF)
+		if errors.Is(err, errNeedMore) {
+			return 0, nil, nil
+		} else if c.refusal = err; err != nil {
+			return 0, nil, err
+		}
+		c.sawRecord = true
+	}
+	c.sawLine = c.sawLine || advance > 0
+	return advance, line, nil
 }
 
-// whole fails if a line that is not blank is more or less than a record.
-func (c *lineCheck) whole(line []byte, layout Layout) error {
-	first := !c.sawRecord
-	c.sawRecord = true
+// whole fails if a line is more or less than a record. The input from the line's start on is in data.
+func (c *lineCheck) whole(line, trimmed, data []byte, atEOF bool) error {
 	switch {
 	case !c.sawLF && bytes.IndexByte(line, '\r') >= 0:
 		return problem.Input("the lines end with CR alone").Try("Save the file with LF or CRLF line ends.")
-	case first && (c.format == JSON || layout.Envelope) && looksLikeJSON(line) && len(bytes.TrimSpace(line)) == 1:
-		return problem.Input("this JSON is spread over several lines").
-			Try("Write one record a line: `jq -c .` does that for objects, and `jq -c '.[]'` for an array of them.")
-	case c.format == CSV && layout == Layout{} && endsInsideQuotes(line):
-		return problem.Input("a quoted column does not end on this line").
-			Try("Use an envelope for a record with a line break. To send the lines as they are, rename the file to .txt.")
+	case c.layout.KeySeparator != "":
+		return nil
+	case c.extension == ".csv" && !c.layout.Envelope:
+		if endsInsideQuotes(line) {
+			return problem.Input("a quoted column does not end on this line").
+				Try("Use an envelope for a record with a line break. To send the lines as they are, rename the file to .txt.")
+		}
+		return nil
+	case trimmed[0] != '{' && trimmed[0] != '[':
+		return nil
+	case !c.sawRecord && len(trimmed) == 1 && (FormatOf(c.extension) == JSON || c.layout.Envelope):
+		return errSpread()
+	case !c.sawRecord && json.Valid(trimmed):
+		return c.onlyAnArray(trimmed, data[len(line):], atEOF)
+	case !c.sawRecord || staysOpen(trimmed):
+		return spread(data, atEOF)
 	}
 	return nil
 }
 
-func endsInsideQuotes(row []byte) bool {
-	for more := bytes.IndexByte(row, '"') >= 0; more; {
-		_, rest, ok := cutColumn(row)
-		if !ok {
-			return rest == nil
+func errSpread() error {
+	return problem.Input("this JSON is spread over several lines").
+		Try("Write one record a line: `jq -c .` does that for objects, and `jq -c '.[]'` for an array of them.")
+}
+
+// staysOpen is a quick guess that spares most lines the JSON parser.
+func staysOpen(line []byte) bool {
+	closing := line[0] + 2 // as } follows {, and ] follows [
+	return line[len(line)-1] != closing || bytes.Count(line, line[:1]) > bytes.Count(line, []byte{closing})
+}
+
+// spread fails if the JSON that data begins with goes on in the next lines.
+func spread(data []byte, atEOF bool) error {
+	end, lines := 0, 0
+	for line := range bytes.Lines(data) {
+		if !atEOF && line[len(line)-1] != '\n' {
+			break
 		}
-		row, more = bytes.CutPrefix(rest, []byte{','})
+		if end += len(line); len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		lines++
+		err := json.NewDecoder(bytes.NewReader(data[:end])).Decode(new(json.RawMessage))
+		unfinished := errors.Is(err, io.ErrUnexpectedEOF)
+		if err == nil && lines > 1 || unfinished && lines == lookAhead {
+			return errSpread()
+		} else if !unfinished {
+			return nil
+		}
+	}
+	if atEOF {
+		return nil
+	}
+	return errNeedMore
+}
+
+// onlyAnArray fails if all of the input is one JSON array, which may be one record or a list of them.
+// The names that promise one record a line settle that.
+func (c *lineCheck) onlyAnArray(value, rest []byte, atEOF bool) error {
+	switch {
+	case value[0] != '[' || len(bytes.TrimSpace(rest)) > 0:
+		return nil
+	case !c.layout.Envelope && (c.extension == ".jsonl" || c.extension == ".ndjson" || c.extension == ".txt"):
+		return nil
+	case c.extension != ".json" && skipFiller(value[1:])[0] != '{':
+		return nil
+	case !atEOF:
+		return errNeedMore
+	}
+	return problem.Input("this is one JSON array, not one record a line").
+		Try("`jq -c '.[]'` writes each item on a line. To send the array as one record, put it in a .jsonl file.")
+}
+
+// endsInsideQuotes also knows the delimiters that spreadsheets use in place of the comma.
+func endsInsideQuotes(row []byte) bool {
+	quotes := bytes.Count(row, []byte{'"'})
+	if quotes == 0 {
+		return false
+	}
+	for _, delimiter := range []byte("," + otherDelimiters) {
+		for rest, more := row, delimiter == ',' || quotes%2 == 1; more; {
+			var ok bool
+			if _, rest, ok = cutColumn(rest, delimiter); !ok && rest == nil {
+				return true
+			}
+			rest, more = bytes.CutPrefix(rest, []byte{delimiter})
+		}
 	}
 	return false
 }

@@ -3,14 +3,13 @@ package records
 import (
 	"bufio"
 	"bytes"
-	"cmp"
+	"compress/flate"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/textfile"
 )
 
 // Layout says how a line holds a record. By default the line is the value.
@@ -19,23 +18,39 @@ type Layout struct {
 	Envelope bool
 	// KeySeparator, if set, stands between the key and the value.
 	KeySeparator string
+	// SkipHeader leaves out the first line of a file that is not blank.
+	SkipHeader bool
 }
 
 // Read yields a record for each line of r that is not blank, as soon as the line
 // is complete. The name stands for r in errors.
 func Read(name string, r io.Reader, layout Layout) Source {
 	return func(yield func(Record, error) bool) {
-		lines := bufio.NewScanner(decoded(r))
-		lines.Buffer(make([]byte, 64<<10), maxSize+len("\r\n"))
-		check := &lineCheck{format: FormatOf(name)}
-		lines.Split(check.split)
-		number := int32(1)
+		text, err := decoded(r)
+		if err != nil {
+			if !errors.Is(err, io.EOF) {
+				yield(Record{}, unreadable(name, err))
+			}
+			return
+		}
+		lines := bufio.NewScanner(text)
+		lines.Buffer(make([]byte, readSize), maxSize+len("\r\n"))
+		check := &lineCheck{extension: extension(name), layout: layout}
+		lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+			// What is left after a failed read is only a part of a line.
+			return check.split(data, atEOF && lines.Err() == nil)
+		})
+		number, header := int32(1), layout.SkipHeader
 		for ; lines.Scan(); number++ {
 			if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 				continue
 			}
+			if header {
+				header = namesDelimiter(lines.Bytes())
+				continue
+			}
 			record := Record{Partition: AnyPartition, line: number}
-			if err := cmp.Or(check.whole(lines.Bytes(), layout), layout.parse(lines.Bytes(), &record)); err != nil {
+			if err := layout.parse(lines.Bytes(), &record); err != nil {
 				yield(Record{}, fmt.Errorf("%s:%d: %w", name, number, err))
 				return
 			}
@@ -43,32 +58,31 @@ func Read(name string, r io.Reader, layout Layout) Source {
 				return
 			}
 		}
-		if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		switch err := lines.Err(); {
+		case errors.Is(err, bufio.ErrTooLong):
 			yield(Record{}, problem.Input("%s:%d: the line is longer than the limit of %d MiB", name, number, maxSize>>20).
 				Try("Write one record a line."))
-		} else if err != nil {
-			yield(Record{}, problem.Input("read %s: %w", name, err))
+		case err != nil && errors.Is(err, check.refusal):
+			yield(Record{}, fmt.Errorf("%s:%d: %w", name, number, err))
+		case err != nil:
+			yield(Record{}, unreadable(name, err))
 		}
 	}
 }
 
-// decoded spares input that starts with ASCII the decoder, which would change nothing in it. That holds back
-// a short first line of a pipe, and its 4 KiB reads make the scanner search a long line again and again.
-func decoded(r io.Reader) io.Reader {
-	buffered := bufio.NewReader(r)
-	first, err := buffered.Peek(1)
-	switch {
-	case err != nil:
-		return failedReader{err}
-	case first[0] < utf8.RuneSelf:
-		return buffered
-	}
-	return textfile.NewReader(buffered)
+// namesDelimiter knows the line, such as "sep=;", that some programs write above the header for Excel.
+func namesDelimiter(line []byte) bool {
+	return len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep="))
 }
 
-type failedReader struct{ err error }
-
-func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
+func unreadable(name string, err error) error {
+	failure := problem.Input("read %s: %w", name, err)
+	_, corrupt := errors.AsType[flate.CorruptInputError](err)
+	if corrupt || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader) {
+		return failure.Try("The gzip data is damaged or cut off. Copy or compress the file again.")
+	}
+	return failure
+}
 
 // File is Read for a file that it opens each time that the source is ranged over.
 func File(name string, open func() (io.ReadCloser, error), layout Layout) Source {
@@ -80,6 +94,20 @@ func File(name string, open func() (io.ReadCloser, error), layout Layout) Source
 		}
 		defer file.Close()
 		Read(name, file, layout)(yield)
+	}
+}
+
+// Checked reads all of source before it yields the first record, so that a mistake
+// in the last line does not leave all the others in a topic.
+func Checked(source Source) Source {
+	return func(yield func(Record, error) bool) {
+		for _, err := range source {
+			if err != nil {
+				yield(Record{}, err)
+				return
+			}
+		}
+		source(yield)
 	}
 }
 

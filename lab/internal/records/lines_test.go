@@ -154,6 +154,9 @@ func TestAnyRecordSurvivesItsEnvelope(t *testing.T) {
 		}
 		layout := Layout{Envelope: true}
 		line := layout.AppendLine(nil, &want)
+		if looksLikeJSON(line[len(`{"key":`):]) {
+			want.given |= keyAsJSON
+		}
 		if got, err := collect(Read("f", bytes.NewReader(line), layout)); err != nil || !reflect.DeepEqual(got, []Record{want}) {
 			t.Fatalf("%s was read as %+v, %v", line, got, err)
 		}

@@ -62,7 +62,7 @@ func (c *Comparison) pair(missing, unexpected []*sample) map[*sample]neighbour {
 func (d *digester) fields(r *Record, compared parts) (fields []field) {
 	if compared.has(keyPart) {
 		key := string(r.Key)
-		if normal, ok := d.keys.normalize(nil, r.Key); ok && looksLikeJSON(r.Key) {
+		if normal, ok := d.keys(compared).normalize(nil, r.Key); ok && looksLikeJSON(r.Key) {
 			key = string(normal)
 		}
 		fields = append(fields, field{"key", cmp.Or(key, showData(r.Key))})

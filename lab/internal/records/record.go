@@ -5,6 +5,7 @@ package records
 import (
 	"bytes"
 	"iter"
+	"math/bits"
 	"slices"
 	"time"
 )
@@ -52,9 +53,16 @@ const (
 	partitionPart
 	offsetPart
 	allParts = 1<<iota - 1
+	// keyAsJSON goes with keyPart. It compares the key by its meaning, and not by its bytes.
+	keyAsJSON parts = allParts + 1
 )
 
 func (p parts) has(part parts) bool { return p&part != 0 }
+
+// strictness is higher for a set of parts that fewer records fit.
+func (p parts) strictness() int {
+	return 2*bits.OnesCount8(uint8(p&allParts)) - bits.OnesCount8(uint8(p&keyAsJSON))
+}
 
 func (r *Record) clone() Record {
 	clone := *r

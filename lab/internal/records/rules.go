@@ -1,14 +1,12 @@
 package records
 
 import (
-	"path"
 	"strconv"
-	"strings"
 
 	"flinklab/lab/internal/problem"
 )
 
-// The formats that keys and values are compared in. What is not valid in its format is compared as text.
+// The formats that values are compared in. What is not valid in its format is compared as text.
 const (
 	Text = "text"
 	JSON = "json"
@@ -25,11 +23,13 @@ type Rules struct {
 	Upsert bool
 	// Ignore names parts of the value: JSON fields such as order.time, or CSV columns from 1.
 	Ignore []string
+	// Delimiter stands between CSV columns. It is a comma if empty.
+	Delimiter string
 }
 
 // FormatOf returns the format that a file's name implies, or "".
 func FormatOf(name string) string {
-	switch strings.ToLower(path.Ext(name)) {
+	switch extension(name) {
 	case ".json", ".jsonl", ".ndjson":
 		return JSON
 	case ".csv":
@@ -43,10 +43,17 @@ func (r Rules) Check() error {
 	if r.Ordered && r.Upsert {
 		return problem.Input("the final state of an upsert topic has no order").Try("Leave out ordered or upsert.")
 	}
+	if r.Delimiter != "" && r.Format != CSV {
+		return problem.Input("only CSV has a delimiter, and the format is %s", r.Format).Try("Set format to csv.")
+	}
+	if len(r.Delimiter) > 1 || r.Delimiter == `"` {
+		return problem.Input("the delimiter cannot be %q", r.Delimiter).
+			Try(`Give one ASCII character, such as ';', or "\t" in double quotes for a tab.`)
+	}
 	if r.Format == "" {
 		return nil
 	}
-	_, err := newForm(r.Format, r.Ignore)
+	_, err := newForm(r)
 	return err
 }
 
@@ -56,12 +63,15 @@ type form interface {
 	normalize(out, data []byte) ([]byte, bool)
 	// fields splits what normalize wrote, for a diff.
 	fields(normal []byte) []field
+	// checkIgnored fails if what is ignored would hide a wrong record in the place of an expected one.
+	checkIgnored(expected *Record) error
 }
 
 // field is a named piece of a record.
 type field struct{ name, value string }
 
-func newForm(format string, ignore []string) (form, error) {
+func newForm(rules Rules) (form, error) {
+	format, ignore := rules.Format, rules.Ignore
 	switch format {
 	case JSON:
 		return &jsonForm{ignored: ignore}, nil
@@ -74,7 +84,11 @@ func newForm(format string, ignore []string) (form, error) {
 			}
 			columns = append(columns, column)
 		}
-		return csvForm{ignored: columns}, nil
+		form := csvForm{ignored: columns}
+		if rules.Delimiter != "" {
+			form.delimiter = rules.Delimiter[0]
+		}
+		return form, nil
 	case Text:
 		if len(ignore) > 0 {
 			return nil, problem.Input("cannot ignore %q: text has no fields", ignore[0]).Try("Set format to json or csv.")
@@ -90,3 +104,5 @@ type textForm struct{}
 func (textForm) normalize(out, _ []byte) ([]byte, bool) { return out, false }
 
 func (textForm) fields([]byte) []field { return nil }
+
+func (textForm) checkIgnored(*Record) error { return nil }

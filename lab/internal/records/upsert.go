@@ -1,6 +1,7 @@
 package records
 
-// upsert holds, by the digest of each key, the digest of its last record.
+// upsert holds, by the digest of each key, the digest of its last record. As in Kafka, keys are told apart
+// by their bytes, and a record replaces only one in its own partition.
 type upsert struct{ wanted, got map[digest]digest }
 
 // replaceWanted drops what was expected of the record's key so far, and tells whether the record takes its place.
@@ -8,7 +9,7 @@ func (c *Comparison) replaceWanted(record *Record, d digest) bool {
 	if !record.given.has(keyPart) {
 		return true
 	}
-	key := c.digests.of(record, keyPart)
+	key := c.digests.of(record, keyPart|record.given&partitionPart)
 	if earlier, found := c.upsert.wanted[key]; found {
 		c.changeWanted(earlier, -1)
 		delete(c.upsert.wanted, key)
@@ -27,7 +28,7 @@ func (c *Comparison) replaceGot(record *Record) {
 		c.surplus.add(c.digests.of(record, allParts), record)
 		return
 	}
-	key := c.digests.of(record, keyPart)
+	key := c.digests.of(record, keyPart|partitionPart)
 	if earlier, found := c.upsert.got[key]; found {
 		c.uncount(earlier)
 	}

@@ -3,6 +3,7 @@ package spec
 import (
 	"io"
 
+	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/records"
 )
 
@@ -11,7 +12,7 @@ const checkedAhead = 10_000
 
 // Source returns the step's records. It can be ranged over more than once.
 func (d Data) Source() (records.Source, error) {
-	layout := records.Layout{Envelope: d.Envelope}
+	layout := records.Layout{Envelope: d.Envelope, SkipHeader: d.SkipHeader}
 	switch {
 	case d.Generate != nil:
 		return records.Generate(records.Template(*d.Generate))
@@ -22,11 +23,22 @@ func (d Data) Source() (records.Source, error) {
 	}
 }
 
+// Source returns the records to write. A file yields none until all of it has been checked.
+func (p Produce) Source() (records.Source, error) {
+	source, err := p.Data.Source()
+	if err == nil && p.File.found() {
+		source = records.Checked(source)
+	}
+	return source, err
+}
+
 // Rules returns how the step compares records.
 func (e Expect) Rules() records.Rules {
-	rules := records.Rules{Format: e.Format, Ordered: e.Ordered, Upsert: e.Upsert, Ignore: e.Ignore}
+	rules := records.Rules{Format: e.Format, Ordered: e.Ordered, Upsert: e.Upsert, Ignore: e.Ignore, Delimiter: e.Delimiter}
 	// A file of envelopes is JSON whatever its values are.
-	if rules.Format == "" && !e.Envelope {
+	if rules.Format == "" && e.Delimiter != "" {
+		rules.Format = records.CSV
+	} else if rules.Format == "" && !e.Envelope {
 		rules.Format = records.FormatOf(e.File.Name)
 	}
 	return rules
@@ -51,6 +63,9 @@ func (c *stepChecker) expect(expect *Expect) {
 }
 
 func (c *stepChecker) data(data *Data) {
+	if data.SkipHeader && data.File.Name == "" {
+		c.Report(&data.SkipHeader, problem.Input("skipHeader needs a file").Try("Leave the header out of the records."))
+	}
 	source, err := data.Source()
 	if err == nil && data.Generate == nil {
 		err = firstError(source)

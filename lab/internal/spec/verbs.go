@@ -40,10 +40,11 @@ type Lines []string
 
 // Data is where a step's records come from. Exactly one source is set.
 type Data struct {
-	File     File      `yaml:"file,omitempty" doc:"A file with one record a line."`
-	Records  Lines     `yaml:"records,omitempty" doc:"The records, as a list or one a line. [] means none."`
-	Generate *Generate `yaml:"generate,omitempty" doc:"Records made from a template, the same on every run."`
-	Envelope bool      `yaml:"envelope,omitempty" doc:"Each record is a JSON object with key, value, headers, timestamp and partition."`
+	File       File      `yaml:"file,omitempty" doc:"A file with one record a line. It may be compressed with gzip."`
+	Records    Lines     `yaml:"records,omitempty" doc:"The records, as a list or one a line. [] means none."`
+	Generate   *Generate `yaml:"generate,omitempty" doc:"Records made from a template, the same on every run."`
+	Envelope   bool      `yaml:"envelope,omitempty" doc:"Each record is a JSON object with key, value, headers, timestamp and partition."`
+	SkipHeader bool      `yaml:"skipHeader,omitempty" doc:"Leave out the first line of the file, such as a CSV header."`
 }
 
 // Generate describes seeded records.
@@ -67,9 +68,10 @@ type Expect struct {
 	Topic       string `yaml:"topic" spec:"required" doc:"The topic to read."`
 	Data        `yaml:",inline"`
 	Format      string        `yaml:"format,omitempty" enum:"text,json,csv" doc:"How values are compared. By default, by the file's name or the records' look."`
+	Delimiter   string        `yaml:"delimiter,omitempty" doc:"The character between CSV columns. Default: a comma."`
 	Ordered     bool          `yaml:"ordered,omitempty" doc:"The order of the records matters."`
 	Ignore      []string      `yaml:"ignore,omitempty" doc:"JSON fields or CSV column numbers to leave out of the comparison."`
-	Upsert      bool          `yaml:"upsert,omitempty" doc:"Compare the last value of each key."`
+	Upsert      bool          `yaml:"upsert,omitempty" doc:"Compare the last value of each key. Keys are told apart by their bytes."`
 	Uncommitted bool          `yaml:"uncommitted,omitempty" doc:"Wait for records whose transaction may still be open. A later expect sees them again."`
 	Within      time.Duration `yaml:"within,omitempty" doc:"How long to wait for the records. Default 60s."`
 	Settle      time.Duration `yaml:"settle,omitempty" doc:"How long to watch for further records. Default 500ms."`
