@@ -16,6 +16,12 @@ import (
 // healthInterval is how often the job behind a silent query is looked at.
 const healthInterval = 250 * time.Millisecond
 
+// The gateway's row formats.
+const (
+	asJSON = "JSON"
+	asText = "PLAIN_TEXT"
+)
+
 var errNoRows = errors.New("no rows yet")
 
 // operation is a statement that the gateway is working on.
@@ -27,6 +33,10 @@ type operation struct {
 	// planned is set once the gateway has said what became of the statement.
 	planned bool
 	jobID   string
+	// format is the row format that pages are asked for in.
+	format string
+	first  *page
+	schema *schema
 }
 
 // page is a part of a result. One without rows is not the end: only EOS is.
@@ -46,7 +56,11 @@ type page struct {
 
 func (op *operation) fetch(ctx context.Context) (*page, error) {
 	var p page
-	if err := op.session.api.get(ctx, fmt.Sprintf("%s/result/%d?rowFormat=JSON", op.path, op.token), &p); err != nil {
+	err := op.session.api.get(ctx, fmt.Sprintf("%s/result/%d?rowFormat=%s", op.path, op.token, op.format), &p)
+	if unwritable(err) && op.format == asJSON {
+		op.format = asText
+		return op.fetch(ctx)
+	} else if err != nil {
 		return nil, err
 	}
 	if p.ResultType != "NOT_READY" {
@@ -56,8 +70,8 @@ func (op *operation) fetch(ctx context.Context) (*page, error) {
 }
 
 // firstPage waits until the statement has been planned and carried out or submitted.
-func (op *operation) firstPage(ctx context.Context) (first *page, err error) {
-	err = wait.For(ctx, "the statement", noLimit, func(ctx context.Context) error {
+func (op *operation) firstPage(ctx context.Context) error {
+	return wait.For(ctx, "the statement", noLimit, func(ctx context.Context) error {
 		p, err := op.fetch(ctx)
 		if err != nil {
 			op.planned = ctx.Err() == nil
@@ -66,24 +80,32 @@ func (op *operation) firstPage(ctx context.Context) (first *page, err error) {
 		if p.ResultType == "NOT_READY" {
 			return errNoRows
 		}
-		first, op.jobID, op.planned = p, p.JobID, true
+		op.first, op.jobID, op.planned = p, p.JobID, true
+		op.schema = &schema{columns: p.Results.Columns}
 		return nil
 	})
-	return first, err
 }
 
-// deliver hands the rows of p and of all later pages to out.
-func (op *operation) deliver(ctx context.Context, p *page, out Output) (err error) {
-	columns := p.Results.Columns
+// deliver hands the rows of all pages to out.
+func (op *operation) deliver(ctx context.Context, out Output) (err error) {
+	restore, err := op.readInstantsInUTC(ctx)
+	defer func() {
+		if failed := restore(); failed != nil {
+			err = errors.Join(err, failed)
+		}
+	}()
+	if err != nil {
+		return err
+	}
 	if out.Columns != nil {
-		out.Columns(columnNames(columns))
+		out.Columns(op.schema.names())
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(out.Limit, noLimit), ErrTimeUp)
 	defer cancel()
 	job := op.session.cluster.track(op.jobID, restartLoop-1)
-	for {
+	for p := op.first; ; {
 		for _, data := range p.Results.Data {
-			if out.Row != nil && !out.Row(newRow(data.Kind, data.Fields, columns)) {
+			if out.Row != nil && !out.Row(op.schema.row(data.Kind, data.Fields, op.format)) {
 				return nil
 			}
 		}
@@ -145,7 +167,7 @@ func (op *operation) close(ctx context.Context, keepJob bool) {
 	ctx, cancel := wait.Tidying(ctx, tidyLimit)
 	defer cancel()
 	if !op.planned {
-		_, _ = op.firstPage(ctx) // it may be about to submit a job
+		_ = op.firstPage(ctx) // it may be about to submit a job
 	}
 	if op.jobID != "" && !keepJob {
 		_ = op.session.cluster.Cancel(ctx, op.jobID)

@@ -2,14 +2,18 @@ package flink
 
 import (
 	"encoding/json"
-	"math/big"
+	"fmt"
+	"time"
 )
 
 // Row is one change to a result.
 type Row struct {
 	// Kind is +I (insert), -U and +U (before and after an update) or -D (delete).
-	Kind   string
+	Kind string
+	// Fields hold each value in one spelling: two values of a column are equal if their JSON is.
 	Fields []json.RawMessage
+
+	schema *schema
 }
 
 // Cells returns the fields as text: a string without its quotes, NULL, or else JSON.
@@ -24,38 +28,46 @@ func (r Row) Cells() []string {
 	return cells
 }
 
-type column struct {
-	Name        string
-	LogicalType struct {
-		Type  string
-		Scale int
+// Respell rewrites values that a user wrote for this row's columns in the spelling of Fields.
+// A value that its column's type cannot hold stays as it is, and so equals no field.
+func (r Row) Respell(values []json.RawMessage) error {
+	if r.schema == nil {
+		return nil
 	}
+	for i, c := range r.schema.columns[:min(len(values), len(r.schema.columns))] {
+		spelling := speller{zone: r.schema.zone}
+		if values[i] = spelling.value(c.LogicalType, values[i]); spelling.doubt != nil {
+			return fmt.Errorf("column %s: %w", c.Name, spelling.doubt)
+		}
+	}
+	return nil
 }
 
-func columnNames(columns []column) []string {
-	names := make([]string, len(columns))
-	for i, c := range columns {
+// schema is what it takes to understand the values of a result.
+type schema struct {
+	columns []column
+	// zone is the session's time zone, if a column has instants and the zone is known.
+	zone *time.Location
+}
+
+func (s *schema) names() []string {
+	names := make([]string, len(s.columns))
+	for i, c := range s.columns {
 		names[i] = c.Name
 	}
 	return names
 }
 
-func newRow(kind string, fields []json.RawMessage, columns []column) Row {
-	for i, c := range columns {
-		if c.LogicalType.Type == "DECIMAL" && i < len(fields) {
-			fields[i] = plainDecimal(fields[i], c.LogicalType.Scale)
+// row reads the gateway's fields, which are in the given row format.
+func (s *schema) row(kind string, fields []json.RawMessage, format string) Row {
+	spelling := speller{zone: s.zone, fromFlink: true}
+	for i, c := range s.columns[:min(len(fields), len(s.columns))] {
+		if text, ok := unquoted(fields[i]); ok && format == asText {
+			fields[i] = fromText(c.LogicalType, text)
 		}
+		fields[i] = spelling.value(c.LogicalType, fields[i])
 	}
-	return Row{Kind: shortKind(kind), Fields: fields}
-}
-
-// plainDecimal writes a decimal as SQL does: the gateway sends 100.00 as 1E+2.
-func plainDecimal(field json.RawMessage, scale int) json.RawMessage {
-	number, ok := new(big.Rat).SetString(string(field))
-	if !ok {
-		return field
-	}
-	return json.RawMessage(number.FloatString(scale))
+	return Row{Kind: shortKind(kind), Fields: fields, schema: s}
 }
 
 func shortKind(kind string) string {

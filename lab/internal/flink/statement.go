@@ -42,13 +42,25 @@ func (s *Session) Execute(ctx context.Context, statement string, out Output) (Re
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
 	}
-	op, err := s.submit(ctx, statement)
-	if err != nil {
+	op, err := s.start(ctx, statement)
+	if op == nil {
 		return Result{}, err
 	}
-	streaming, err := s.follow(ctx, op, out)
+	streaming := false
+	if err == nil {
+		streaming, err = s.follow(ctx, op, out)
+	}
 	op.close(ctx, streaming)
 	return Result{JobID: op.jobID, Streaming: streaming}, err
+}
+
+// begin submits a statement as it is, and reads its first page. Unless it is nil, the caller closes the operation.
+func (s *Session) begin(ctx context.Context, statement string) (*operation, error) {
+	op, err := s.submit(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
+	return op, op.firstPage(ctx)
 }
 
 func (s *Session) submit(ctx context.Context, statement string) (*operation, error) {
@@ -59,24 +71,20 @@ func (s *Session) submit(ctx context.Context, statement string) (*operation, err
 	if err := s.api.call(ctx, http.MethodPost, s.path+"/statements", map[string]string{"statement": statement}, &reply); err != nil {
 		return nil, err
 	}
-	return &operation{session: s, path: s.path + "/operations/" + reply.OperationHandle}, nil
+	return &operation{session: s, path: s.path + "/operations/" + reply.OperationHandle, format: asJSON}, nil
 }
 
 func (s *Session) follow(ctx context.Context, op *operation, out Output) (streaming bool, err error) {
-	first, err := op.firstPage(ctx)
-	if err != nil {
-		return false, err
-	}
 	if op.jobID != "" && out.Job != nil {
 		out.Job(op.jobID)
 	}
 	switch {
-	case op.jobID != "" && !first.IsQueryResult:
+	case op.jobID != "" && !op.first.IsQueryResult:
 		return s.awaitInsert(ctx, op)
-	case first.ResultKind == "SUCCESS":
+	case op.first.ResultKind == "SUCCESS":
 		return false, nil
 	}
-	return false, op.deliver(ctx, first, out)
+	return false, op.deliver(ctx, out)
 }
 
 func (s *Session) awaitInsert(ctx context.Context, op *operation) (streaming bool, err error) {
