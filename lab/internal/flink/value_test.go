@@ -35,7 +35,10 @@ func TestWhatCountsAsAColumnsValue(t *testing.T) {
 		},
 		{typeOf(typeMonths), `-14`, `-14|"-1-02"`, `"+1-02"|"-14"`},
 		{typeOf(typeDuration), `86400050`, `"+1 00:00:00.05"`, `"+1 00:00:00.5"|"+1 00:00:00.0501"`},
-		{mapOf("DOUBLE", "VARCHAR"), `{"2.0":"b","1.0":"a"}`, `{"1":"a","2":"b"}`, `{"1":"a, 2=b"}|{"1":"a","1.0":"a","2":"b"}`},
+		{
+			mapOf("DOUBLE", "VARCHAR"), `{"2.0":"b","1.0":"a"}`, `{"1":"a","2":"b"}`,
+			`{"1":"a, 2=b"}|{"1":"a","1.0":"a","2":"b"}`,
+		},
 		{mapOf("VARCHAR", typeDecimal), `{"1.0":1E+1}`, `{"1.0":10}`, `{"1":10}`},
 		{pair, `{"a":1,"b":"1970-01-01T00:00:00Z"}`, `[1.0,"1970-01-01 01:00:00"]`, `[1]|{"a":1}|{"a":1,"c":2}`},
 	} {
@@ -45,7 +48,7 @@ func TestWhatCountsAsAColumnsValue(t *testing.T) {
 			for text := range strings.SplitSeq(texts, "|") {
 				values := []json.RawMessage{[]byte(text)}
 				if err := row.Respell(values); err != nil || (string(values[0]) == string(row.Fields[0])) != same {
-					t.Errorf("%s: %s became %s and %s became %s: %v", c.of.Type, c.sent, row.Fields[0], text, values[0], err)
+					t.Errorf("%s became %s and %s became %s: %v", c.sent, row.Fields[0], text, values[0], err)
 				}
 			}
 		}

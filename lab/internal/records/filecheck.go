@@ -78,16 +78,19 @@ var binaryFormats = []struct{ magic, what, next string }{
 // Text in an encoding such as GBK passes.
 func checkText(head []byte) error {
 	head = head[:min(len(head), headSize)]
-	hasZero := bytes.IndexByte(head, 0) >= 0
+	zeros := bytes.Count(head, []byte{0})
 	// Text may begin with the same letters as a binary format.
 	line, _, _ := bytes.Cut(head, []byte("\n"))
-	binary := hasZero || bytes.ContainsFunc(line, isControl) || !utf8.Valid(line) || bytes.HasPrefix(head, []byte(pdfMagic))
+	binary := zeros > 0 || bytes.ContainsFunc(line, isControl) || !utf8.Valid(line) ||
+		bytes.HasPrefix(head, []byte(pdfMagic))
 	for _, format := range binaryFormats {
 		if binary && bytes.HasPrefix(head, []byte(format.magic)) {
 			return problem.Input("this is %s, not text with one record a line", format.what).Try("%s", format.next)
 		}
 	}
-	if hasZero {
+	// A stray zero in text may be a record that is bad on purpose.
+	wholeLines := head[:bytes.LastIndexByte(head, '\n')+1]
+	if zeros > len(head)/4 || zeros > 0 && !utf8.Valid(wholeLines) {
 		return problem.Input("this is binary data or UTF-16 without a byte order mark: it has zero bytes").
 			Try("Save text as UTF-8. Write a binary record as an envelope with valueBase64.")
 	}

@@ -39,7 +39,8 @@ func TestFragmentsAreNeverYielded(t *testing.T) {
 		{"f.txt", "a\x00\n\x00", "zero bytes"},
 		{"f.gz", zipped(strings.Repeat("a long line ", 50))[:25], "cut off"},
 	} {
-		for _, reader := range []io.Reader{strings.NewReader(c.saved), iotest.OneByteReader(strings.NewReader(c.saved))} {
+		slow := iotest.OneByteReader(strings.NewReader(c.saved))
+		for _, reader := range []io.Reader{strings.NewReader(c.saved), slow} {
 			all, err := collect(Read(c.name, reader, Layout{}))
 			if err == nil {
 				t.Fatalf("%q was accepted", c.saved)
@@ -61,6 +62,7 @@ func TestBadRecordsAndArraysCanStillBeSent(t *testing.T) {
 		{"f.jsonl", `[{"a":1},{"a":2}]`},
 		{"stdin", "[1,2]"},
 		{"stdin", "{"},
+		{"f.csv", "1,tea\x00\n2,milk"},
 		{"f.log", "[INFO] started\n[1] done"},
 		{"f.csv", "PAR1,\"a;\"\n\xd6\xd0,2"},
 	} {

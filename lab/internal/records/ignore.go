@@ -10,7 +10,7 @@ import (
 )
 
 func errAllIgnored(expected *Record) error {
-	return problem.Input("ignore leaves nothing to compare of %s", showData(expected.Value)).
+	return problem.Failure("ignore leaves nothing to compare of %s", showData(expected.Value)).
 		Try("Any record would pass in its place. Ignore less, or count the records with a query.")
 }
 
@@ -68,7 +68,7 @@ func (f csvForm) checkIgnored(expected *Record) error {
 	for _, other := range []byte(otherDelimiters) {
 		// A row such as 1;tea;2,50 has a comma, and yet its first "column" is nearly all of it.
 		if bytes.IndexByte(hidden, other) >= 0 && bytes.Count(expected.Value, []byte{other}) >= columns-1 {
-			return problem.Input("ignore would hide more than one column of %s: its delimiter seems to be %q",
+			return problem.Failure("ignore would hide more than one column of %s: its delimiter seems to be %q",
 				showData(expected.Value), string(other)).
 				Try(`Set delimiter: %q, or delimiter: "," if commas do stand between the columns.`, string(other))
 		}

@@ -60,7 +60,8 @@ func (c *lineCheck) whole(line, trimmed, data []byte, atEOF bool) error {
 	case c.extension == ".csv" && !c.layout.Envelope:
 		if endsInsideQuotes(line) {
 			return problem.Input("a quoted column does not end on this line").
-				Try("Use an envelope for a record with a line break. To send the lines as they are, rename the file to .txt.")
+				Try("Use an envelope for a record with a line break. " +
+					"To send the lines as they are, rename the file to .txt.")
 		}
 		return nil
 	case trimmed[0] != '{' && trimmed[0] != '[':

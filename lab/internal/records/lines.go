@@ -78,7 +78,8 @@ func namesDelimiter(line []byte) bool {
 func unreadable(name string, err error) error {
 	failure := problem.Input("read %s: %w", name, err)
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
-	if corrupt || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader) {
+	corrupt = corrupt || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader)
+	if corrupt || errors.Is(err, io.ErrUnexpectedEOF) {
 		return failure.Try("The gzip data is damaged or cut off. Copy or compress the file again.")
 	}
 	return failure

@@ -34,7 +34,9 @@ func (p Produce) Source() (records.Source, error) {
 
 // Rules returns how the step compares records.
 func (e Expect) Rules() records.Rules {
-	rules := records.Rules{Format: e.Format, Ordered: e.Ordered, Upsert: e.Upsert, Ignore: e.Ignore, Delimiter: e.Delimiter}
+	rules := records.Rules{
+		Format: e.Format, Ordered: e.Ordered, Upsert: e.Upsert, Ignore: e.Ignore, Delimiter: e.Delimiter,
+	}
 	// A file of envelopes is JSON whatever its values are.
 	if rules.Format == "" && e.Delimiter != "" {
 		rules.Format = records.CSV
