@@ -13,6 +13,7 @@ const (
 	Running    = "RUNNING"
 	Restarting = "RESTARTING"
 	Finished   = "FINISHED"
+	Cancelling = "CANCELLING"
 	Canceled   = "CANCELED"
 	Failed     = "FAILED"
 )

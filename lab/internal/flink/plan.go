@@ -127,3 +127,12 @@ func (o Operator) Reads() bool { return tableScan.MatchString(o.Description) }
 func (o Operator) Writes() bool {
 	return o.Kind() == "Sink" || strings.HasPrefix(o.Description, "Sink: ") || strings.HasSuffix(o.Description, ": Writer")
 }
+
+// ForgetSinks drops the options of the tables that the job writes to.
+func (p *Plan) ForgetSinks() {
+	for _, operator := range p.Operators() {
+		if operator.Writes() {
+			operator.Table = nil
+		}
+	}
+}

@@ -1,8 +1,12 @@
 package flink
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
+
+	"flinklab/lab/internal/wait"
 )
 
 // Subtask is one parallel instance of a vertex.
@@ -32,6 +36,21 @@ func (c *Cluster) Subtasks(ctx context.Context, jobID string) (all []Subtask, er
 		}
 	}
 	return all, nil
+}
+
+// PlacedSubtasks is Subtasks, but for a job whose tasks all run it outlasts a cached page that says otherwise.
+func (c *Cluster) PlacedSubtasks(ctx context.Context, job Job) (all []Subtask, err error) {
+	err = wait.For(ctx, "the job's tasks", requestLimit, func(ctx context.Context) error {
+		if all, err = c.Subtasks(ctx, job.ID); err != nil || !job.Working() {
+			return err
+		}
+		if len(all) == 0 || slices.ContainsFunc(all, func(s Subtask) bool { return s.Status != Running && s.Status != Finished }) {
+			job, _, err = c.Job(ctx, job.ID)
+			return cmp.Or(err, job.Progress())
+		}
+		return nil
+	})
+	return all, err
 }
 
 // CacheTime returns how long the jobmanager caches its pages about one job.

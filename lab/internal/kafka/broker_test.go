@@ -112,7 +112,11 @@ func (b *fakeBroker) respond(request protocol.Message) protocol.Message {
 		self := metadata.ResponseBroker{Host: "127.0.0.1", Port: int32(b.listener.Addr().(*net.TCPAddr).Port)}
 		return &metadata.Response{Brokers: []metadata.ResponseBroker{self}, Topics: []metadata.ResponseTopic{topic}}
 	case *listoffsets.Request:
-		return &listoffsets.Response{Topics: []listoffsets.ResponseTopic{{Partitions: make([]listoffsets.ResponsePartition, 1)}}}
+		var answers []listoffsets.ResponsePartition
+		for _, asked := range request.Topics[0].Partitions {
+			answers = append(answers, listoffsets.ResponsePartition{Partition: asked.Partition})
+		}
+		return &listoffsets.Response{Topics: []listoffsets.ResponseTopic{{Partitions: answers}}}
 	case *initproducerid.Request:
 		b.producers++
 		return &initproducerid.Response{ProducerID: b.producers}

@@ -3,10 +3,13 @@ package kafka
 import (
 	"context"
 	"errors"
+	"fmt"
+	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 
 	"flinklab/lab/internal/records"
+	"flinklab/lab/internal/wait"
 )
 
 // Ends returns the offset that each partition of a topic will give its next record. A missing topic has none.
@@ -29,6 +32,23 @@ func (c *Client) ends(ctx context.Context, topic string, isolation kafkago.Isola
 		return err
 	})
 	return ends, err
+}
+
+// AwaitCommits returns once every transaction that is open on a topic now has ended.
+func (c *Client) AwaitCommits(ctx context.Context, topic string, limit time.Duration) error {
+	ends, err := c.Ends(ctx, topic)
+	if err != nil {
+		return err
+	}
+	return wait.For(ctx, "a commit", limit, func(ctx context.Context) error {
+		stable, err := c.StableEnds(ctx, topic)
+		for index, offset := range stable {
+			if index < len(ends) && offset < ends[index] {
+				return fmt.Errorf("a transaction is open on partition %d of %s", index, topic)
+			}
+		}
+		return err
+	})
 }
 
 var errFound = errors.New("found")

@@ -37,11 +37,16 @@ func (w *waiter) catchUp(ctx context.Context, job *Job) (err error) {
 		return err
 	}
 	job.started = true
+	if job.Only != nil && len(c.ends) == 0 {
+		return errForeign(job)
+	}
 	if input := fmt.Sprint(job.attempt.modified, c.ends); input != job.progress.input || job.endless() {
 		job.progress = progress{input: input, caughtUp: time.Now()}
 	}
 	return nil
 }
+
+func errForeign(job *Job) error { return fmt.Errorf("no step started job %s", job.name) }
 
 // check is a probe.
 func (c *catchingUp) check(ctx context.Context) error {
@@ -54,6 +59,9 @@ func (c *catchingUp) check(ctx context.Context) error {
 	}
 	c.stale = false
 	running := slices.DeleteFunc(slices.Clone(job.sources), func(s *source) bool { return job.attempt.finished[s.vertex] })
+	if job.Plan.Batch && job.Foreign {
+		return wait.Stop(errForeign(job))
+	}
 	if job.Plan.Batch || len(running) == 0 || slices.ContainsFunc(running, func(s *source) bool { return s.bounded }) {
 		return fmt.Errorf("job %s has not come to the end of its bounded input", job.name)
 	}

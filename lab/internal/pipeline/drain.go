@@ -79,23 +79,30 @@ func (w *waiter) whyNoCheckpoint(ctx context.Context, job *Job) (string, error) 
 	case job.Rows != nil:
 		return "", nil
 	case job.Foreign:
-		return fmt.Sprintf("no step started job %s", job.name), nil
+		return errForeign(job).Error(), nil
 	case w.goal.NoCheckpoint != "":
 		return w.goal.NoCheckpoint, nil
-	case job.checkpointing.On:
-		return "", nil
 	}
 	// A checkpoint of lab's would commit what production never would.
-	if commits, err := w.commitsAtCheckpoints(ctx, job); err != nil || !commits {
+	if never, err := w.NeverCommits(ctx, job); err != nil || !never {
 		return "", err
 	}
 	return fmt.Sprintf("job %s has checkpointing off, and a sink that commits only at checkpoints", job.name), nil
 }
 
+// NeverCommits reports whether a job has a sink that commits only at checkpoints, and checkpointing off.
+// It knows only of a job that a wait has seen run.
+func (p *Pipeline) NeverCommits(ctx context.Context, job *Job) (bool, error) {
+	if !job.prepared || job.checkpointing.On {
+		return false, nil
+	}
+	return p.commitsAtCheckpoints(ctx, job)
+}
+
 var transactionMetric = regexp.MustCompile(`\.KafkaProducer\.txn-init-time-ns-total$`)
 
 // commitsAtCheckpoints reports whether a job has a sink whose output shows only after a checkpoint.
-func (w *waiter) commitsAtCheckpoints(ctx context.Context, job *Job) (bool, error) {
+func (p *Pipeline) commitsAtCheckpoints(ctx context.Context, job *Job) (bool, error) {
 	for _, vertex := range job.Plan.Vertices {
 		for _, operator := range vertex.Operators {
 			if commits(operator) {
@@ -104,7 +111,7 @@ func (w *waiter) commitsAtCheckpoints(ctx context.Context, job *Job) (bool, erro
 			if !operator.Writes() || len(operator.Table) > 0 || operator.Collects() {
 				continue
 			}
-			metrics, err := w.Cluster.Metrics().OfVertex(ctx, job.ID, vertex.ID, transactionMetric.MatchString)
+			metrics, err := p.Cluster.Metrics().OfVertex(ctx, job.ID, vertex.ID, transactionMetric.MatchString)
 			if err != nil || slices.ContainsFunc(slices.Collect(maps.Values(metrics)), func(ns float64) bool { return ns > 0 }) {
 				return true, err
 			}
@@ -175,19 +182,7 @@ func (w *waiter) awaitCommits(ctx context.Context, job *Job) error {
 		if !job.MayWrite(topic) {
 			continue
 		}
-		ends, err := w.Kafka.Ends(ctx, topic)
-		if err != nil {
-			return err
-		}
-		err = wait.For(ctx, "a commit", commitLimit, func(ctx context.Context) error {
-			stable, err := w.Kafka.StableEnds(ctx, topic)
-			for index, offset := range stable {
-				if index < len(ends) && offset < ends[index] {
-					return errors.New("a transaction is open")
-				}
-			}
-			return err
-		})
+		err := w.Kafka.AwaitCommits(ctx, topic, commitLimit)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		} else if err != nil {

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,9 @@ type Job struct {
 	checkpointing flink.Checkpointing
 	sources       []*source
 	prepared      bool
+	finished      bool
+	// givenUp says that the job is optional, and that the last wait went on without it.
+	givenUp bool
 	// started says that every source has fixed where it starts.
 	started bool
 	// missing is when the jobmanager was first found not to list the job.
@@ -58,8 +62,20 @@ type attempt struct {
 // That spares the next wait a check for what an earlier attempt has left in the jobmanager's caches.
 func (j *Job) Started(state flink.Job) {
 	fresh := state.Working() && state.Tasks.Finished == 0 && j.Plan != nil && j.Plan.SQL
-	j.attempt = attempt{modified: state.Modified, seen: time.Now(), verified: fresh}
+	j.name, j.attempt = state.Label(), attempt{modified: state.Modified, seen: time.Now(), verified: fresh}
 }
+
+// Finished reports whether a wait has found that the job came to its end.
+func (j *Job) Finished() bool { return j.finished }
+
+// AtRest reports whether the last wait found that the job had finished with its input.
+func (j *Job) AtRest() bool { return !j.progress.passed.IsZero() && !j.givenUp && !j.finished }
+
+// Checkpointed reports whether a checkpoint has shown that, too.
+func (j *Job) Checkpointed() bool { return j.AtRest() && j.progress.checkpointed }
+
+// Name returns what messages call the job.
+func (j *Job) Name() string { return cmp.Or(j.name, j.ID) }
 
 // prepare learns, once, what never changes about a job.
 func (w *waiter) prepare(ctx context.Context, job *Job) (err error) {
@@ -82,13 +98,8 @@ func (w *waiter) prepare(ctx context.Context, job *Job) (err error) {
 			job.sources = append(job.sources, newSource(vertex))
 		}
 	}
-	// Only its metrics tell what kind of source a jar has.
-	if err := w.readSources(ctx, job); err != nil {
-		job.sources = nil
-		return err
-	}
 	job.prepared = true
-	return nil
+	return w.readSources(ctx, job) // only its metrics tell what kind of source a jar has
 }
 
 // checkRunning is a probe. It succeeds if every task runs on a live taskmanager, or has finished.
@@ -103,6 +114,7 @@ func (w *waiter) checkRunning(ctx context.Context, job *Job) error {
 	job.name, job.missing = state.Label(), time.Time{}
 	switch {
 	case state.State == flink.Finished:
+		job.finished = true
 		return wait.Stop(errEnded)
 	case state.State == flink.Canceled:
 		return wait.Stop(problem.Failure("job %s was cancelled, and by no step", job.name))
@@ -132,11 +144,7 @@ func (j *Job) checkMissing() error {
 	if j.missing.IsZero() {
 		j.missing = time.Now()
 	}
-	name := j.name
-	if name == "" {
-		name = j.ID
-	}
-	gone := problem.Failure("job %s is gone: the jobmanager was restarted, and has forgotten it", name).
+	gone := problem.Failure("job %s is gone: the jobmanager was restarted, and has forgotten it", j.Name()).
 		Try("Start the job again with a sql or submit step, or end it first with cancel.")
 	if time.Since(j.missing) > archiveLimit {
 		return wait.Stop(gone)

@@ -155,12 +155,13 @@ func (w *waiter) each(ctx context.Context, work func(context.Context, *Job) erro
 		if w.skipped[job] {
 			continue
 		}
+		job.givenUp = false
 		switch err := work(ctx, job); {
 		case err == nil:
 		case errors.Is(err, errEnded):
 			w.skipped[job] = true
 		case job.Optional && ctx.Err() == nil:
-			w.skipped[job] = true
+			w.skipped[job], job.givenUp = true, true
 			w.outcome.Doubt("%v", err)
 		default:
 			return err

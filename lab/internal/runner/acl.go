@@ -7,8 +7,11 @@ import (
 )
 
 func (r *Attached) acl(ctx context.Context, step *spec.ACLChange) error {
-	if err := r.lab.Revoke(ctx, step.Revoke...); err != nil {
-		return err
-	}
-	return r.lab.Grant(ctx, step.Grant...)
+	return r.disturb(ctx, disturbance{signs: aclSigns, work: func() error {
+		r.faults.revoked = len(step.Revoke) > 0
+		if err := r.lab.Revoke(ctx, step.Revoke...); err != nil {
+			return err
+		}
+		return r.lab.Grant(ctx, step.Grant...)
+	}})
 }

@@ -16,7 +16,12 @@ func (r *Attached) cancel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.cancelIDs(ctx, flink.IDs(live)...)
+	if err := r.cancelIDs(ctx, flink.IDs(live)...); err != nil {
+		return err
+	}
+	r.jobs = nil
+	r.closeLogs(ctx)
+	return nil
 }
 
 // CancelJobs cancels the jobs that the steps have started, even if ctx has ended.
@@ -26,7 +31,7 @@ func (r *Attached) CancelJobs(ctx context.Context) error { return r.cancelFrom(c
 func (r *Attached) cancelFrom(ctx context.Context, first int) error {
 	var ids []string
 	for _, j := range r.jobs[first:] {
-		ids = append(ids, j.id)
+		ids = append(ids, j.ID)
 	}
 	r.jobs = r.jobs[:first]
 	return r.cancelIDs(ctx, ids...)

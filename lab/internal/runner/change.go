@@ -18,10 +18,12 @@ import (
 )
 
 func (r *Attached) change(ctx context.Context, step *spec.Change) error {
-	if err := Edit(ctx, r.host, r.lab, step); err != nil {
-		return err
-	}
-	return r.restart(ctx, step.Services...)
+	return r.disturb(ctx, disturbance{services: step.Services, work: func() error {
+		if err := Edit(ctx, r.host, r.lab, step); err != nil {
+			return err
+		}
+		return r.restart(ctx, step.Services...)
+	}})
 }
 
 // Edit makes a change in the services' folders, and restarts nothing.

@@ -1,19 +1,48 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/wait"
 )
 
 func (r *Attached) checkpoint(ctx context.Context, within time.Duration) error {
-	count, err := r.checkpointAll(ctx, within)
-	if err == nil && count == 0 {
-		return r.noJob(ctx)
+	live, err := r.caughtUpJobs(ctx, within)
+	for _, state := range live {
+		// One that an error step has seen fail may be restarting for ever.
+		if j := r.own(state.ID); j != nil && j.matched != 0 && !state.Working() && len(live) > 1 {
+			continue
+		}
+		if err := r.checkpointJob(ctx, state.ID, within); err != nil {
+			return err
+		}
 	}
 	return err
+}
+
+// caughtUpJobs waits until the jobs have read their input, so that a snapshot holds all of it.
+// It returns those that have not ended, newest first, and fails if there is none.
+func (r *Attached) caughtUpJobs(ctx context.Context, within time.Duration) ([]flink.Job, error) {
+	outcome, err := r.rest(ctx, pipeline.Goal{Within: within, NoCheckpoint: "the step takes its own"})
+	if r.noteOutcome(pipeline.Outcome{Notes: outcome.Notes}, 0, err); err != nil {
+		return nil, err
+	}
+	live, err := r.liveJobs(ctx)
+	if err == nil && len(live) == 0 {
+		return nil, r.noJob(ctx)
+	}
+	return newestFirst(live), err
+}
+
+func newestFirst(jobs []flink.Job) []flink.Job {
+	slices.SortFunc(jobs, func(a, b flink.Job) int { return cmp.Compare(b.Started, a.Started) })
+	return jobs
 }
 
 // noJob prefers the reason why no job runs to the fact.
@@ -22,20 +51,6 @@ func (r *Attached) noJob(ctx context.Context) error {
 		return last.Problem()
 	}
 	return problem.Failure("no job is running").Try("Start one with a sql or submit step first.")
-}
-
-func (r *Attached) checkpointAll(ctx context.Context, within time.Duration) (count int, err error) {
-	live, err := r.liveJobs(ctx)
-	for _, state := range live {
-		// One that an error step has seen fail may be restarting for ever.
-		if j := r.own(state.ID); j != nil && j.expected && !state.Working() && len(live) > 1 {
-			continue
-		}
-		if err := r.checkpointJob(ctx, state.ID, within); err != nil {
-			return 0, err
-		}
-	}
-	return len(live), err
 }
 
 func (r *Attached) checkpointJob(ctx context.Context, id string, within time.Duration) error {

@@ -24,7 +24,16 @@ func (r *Attached) expectError(ctx context.Context, step *spec.Error) (err error
 		}
 	}
 	earlier := len(r.jobs)
-	defer func() { err = cmp.Or(err, r.cancelFrom(ctx, earlier)) }()
+	defer func() {
+		if err = cmp.Or(err, r.cancelFrom(ctx, earlier)); err != nil {
+			return
+		}
+		if step.SQL == nil && step.Submit == nil {
+			r.met = append(r.met, step)
+		} else {
+			r.closeLogs(ctx)
+		}
+	}()
 	provoke := func(ctx context.Context) error {
 		switch {
 		case step.SQL != nil:
@@ -67,11 +76,18 @@ func (r *Attached) expectThrown(ctx context.Context, step *spec.Error, provoke f
 // sight records an error if it is the expected one.
 func (r *Attached) sight(step *spec.Error, thrown error) error {
 	p := problem.Of(thrown)
-	if missing := absent(step.Contains, p.Error()+"\n"+p.Log+"\n"+p.Next); len(missing) > 0 {
+	failure, ofJob := errors.AsType[*flink.Failure](thrown)
+	message := p.Error()
+	if ofJob {
+		message = strings.Replace(message, failure.JobName, "", 1) // it is made of the statement
+	}
+	text, echoes := message+"\n"+p.Log+"\n"+p.Next, r.echoes(step)
+	missing := slices.DeleteFunc(slices.Clone(step.Contains), func(sought string) bool { return echoes.shows(text, sought, true) })
+	if len(missing) > 0 {
 		return fmt.Errorf("the error does not contain %s: %w", quoted(missing), thrown)
 	}
 	seen := &Sighting{Service: spec.SQLClient, Source: "statement", Message: cmp.Or(flink.RootCause(p.Log), p.Error()), Log: p.Log}
-	if failure, ok := errors.AsType[*flink.Failure](thrown); ok {
+	if ofJob {
 		seen.Service, seen.Source = cmp.Or(failure.Host, spec.Jobmanager), "job"
 	} else if step.Submit != nil {
 		seen.Source = "submit"
@@ -86,21 +102,22 @@ func (r *Attached) expectJobFailure(ctx context.Context, step *spec.Error, jobs 
 		outcome := wait.Stop(problem.Failure("expected a job to fail with %s, but none is running", quoted(step.Contains)))
 		hope := false
 		for _, j := range jobs {
-			state, found, err := r.cluster.Job(ctx, j.id)
+			state, found, err := r.cluster.Job(ctx, j.ID)
 			if err != nil || !found {
-				hope = true
+				hope = hope || !j.ended
 				continue
 			}
 			failures, _ := r.cluster.Failures(ctx, state)
 			for _, failure := range failures {
-				if r.sight(step, failure.Problem()) == nil {
-					j.expected = true
+				if failure.Time > j.used && r.sight(step, failure.Problem()) == nil {
+					j.matched = failures[0].Time
 					return nil
 				}
 			}
-			if fatal := j.fatal(state, failures, len(r.broken) > 0); fatal != nil {
+			accounted := func(failure *flink.Failure) bool { return failure.Time <= j.matched }
+			if fatal := j.excuses.fatal(state, failures, accounted, r.faults.inForce()); fatal != nil {
 				outcome = wait.Stop(r.sight(step, fatal.Problem()))
-			} else if state.State != flink.Finished && state.State != flink.Canceled {
+			} else if !state.Ended() || state.State == flink.Failed && len(failures) == 0 {
 				hope = true
 			}
 		}
@@ -111,13 +128,18 @@ func (r *Attached) expectJobFailure(ctx context.Context, step *spec.Error, jobs 
 	})
 }
 
+// accounted reports whether an error step has seen a job's failure, or will.
+func (r *Attached) accounted(j *job, failure *flink.Failure) bool {
+	return failure != nil && (failure.Time <= j.matched || r.foreseen(failure.Trace) != nil)
+}
+
 // foreseen returns the error step, if any, that accounts for a failure with this
 // log. What is already under way may well fail before the step that expects it.
 func (r *Attached) foreseen(log string) *spec.Error {
 	expected := slices.Clone(r.met)
 	for _, step := range r.ahead {
-		if e := step.Error; e != nil && e.SQL == nil && e.Submit == nil {
-			expected = append(expected, e)
+		if awaitsFailure(step) {
+			expected = append(expected, step.Error)
 		}
 	}
 	for _, e := range expected {

@@ -3,8 +3,10 @@ package runner
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,60 +24,114 @@ const (
 
 var errFound = errors.New("found")
 
+// logMark is a place in a service's log. Only the lines after it count.
+type logMark struct {
+	since time.Time
+	// line, unless empty, is what lab has written there. The engine gives a line the time at
+	// which it reads it, so by the time alone an earlier line could pass for a later one.
+	line string
+}
+
+// logMarks holds where the errors that a step may still see begin.
+type logMarks struct {
+	since     time.Time
+	byService map[string]logMark
+	// found holds when each expected error was last found, so that no line counts twice.
+	found map[string]time.Time
+}
+
+// markLog returns the present end of a service's log.
+func (r *Attached) markLog(ctx context.Context, service string) logMark {
+	now, line := time.Now(), "lab: a step looks for errors after this line, "+rand.Text()[:8]
+	command := engine.Command{Args: []string{"bash", "-c", `echo "$0" >/proc/1/fd/1`, line}}
+	if status, err := r.lab.Exec(ctx, service, command); err != nil || status != 0 {
+		return logMark{since: now} // it does not run, so it writes nothing
+	}
+	return logMark{since: now.Add(-time.Minute), line: line}
+}
+
+// closeLogs keeps later steps from seeing the errors of jobs and statements that are over.
+func (r *Attached) closeLogs(ctx context.Context) {
+	r.logs.since, r.logs.byService = time.Now(), map[string]logMark{}
+	for _, step := range r.ahead {
+		if awaitsFailure(step) && step.Error.Service != "" && r.logs.byService[step.Error.Service] == (logMark{}) {
+			r.logs.byService[step.Error.Service] = r.markLog(ctx, step.Error.Service)
+		}
+	}
+}
+
 // expectLogged looks for an error in a service's log while provoke runs. What
 // becomes of provoke does not matter: it may fail, or never end.
 func (r *Attached) expectLogged(ctx context.Context, step *spec.Error, provoke func(context.Context) error) error {
+	key := fmt.Sprint(step.Service, step.Contains)
+	mark := cmp.Or(r.logs.byService[step.Service], logMark{since: r.logs.since})
+	if step.SQL != nil || step.Submit != nil {
+		mark = r.markLog(ctx, step.Service)
+	} else if last := r.logs.found[key]; last.After(r.logs.since) {
+		mark = logMark{since: last}
+	}
+	search := excerpt{sought: step.Contains, after: mark.line}
+	if slices.Contains(r.lab.Spec.FlinkServices(), step.Service) {
+		search.echoes = r.echoes(step)
+	}
 	provoking, stop := context.WithCancel(ctx)
 	var done sync.WaitGroup
 	done.Go(func() { _ = provoke(provoking) })
-	seen, err := r.searchLog(ctx, step)
+	seen, err := r.searchLog(ctx, step.Service, mark.since, search)
 	stop()
 	done.Wait()
 	if err != nil {
 		return err
 	}
-	r.step.Seen = seen
-	r.met = append(r.met, step)
+	r.step.Seen, r.logs.found[key] = seen, time.Now()
 	return nil
 }
 
-func (r *Attached) searchLog(ctx context.Context, step *spec.Error) (*Sighting, error) {
-	key := fmt.Sprint(step.Service, step.Contains)
-	options := engine.LogOptions{Since: r.since, Follow: true}
-	if last, again := r.logged[key]; again {
-		options.Since = last
-	}
-	services := []string{step.Service}
-	err := r.lab.Logs(ctx, services, options, &excerpt{sought: step.Contains, stopAtMatch: true})
+func (r *Attached) searchLog(ctx context.Context, service string, since time.Time, search excerpt) (*Sighting, error) {
+	first, around := search, search
+	first.stopAtMatch = true
+	err := r.lab.Logs(ctx, []string{service}, engine.LogOptions{Since: since, Follow: true}, &first)
 	if !errors.Is(err, errFound) {
-		return nil, cmp.Or(err, error(problem.Failure("%s has stopped, and its log lacks %s", step.Service, quoted(step.Contains))))
+		return nil, cmp.Or(err, error(problem.Failure("%s has stopped, and its log lacks %s", service, quoted(search.sought))))
 	}
-	r.logged[key], options.Follow = time.Now(), false
-	around := &excerpt{sought: step.Contains}
-	err = r.lab.Logs(ctx, services, options, around)
-	return &Sighting{Service: step.Service, Source: "log", Message: around.match, Log: strings.Join(around.lines, "")}, err
+	err = r.lab.Logs(ctx, []string{service}, engine.LogOptions{Since: since}, &around)
+	return &Sighting{Service: service, Source: "log", Message: around.match, Log: strings.Join(around.lines, "")}, err
 }
 
 // excerpt is given a log line by line, and keeps the lines around the one that has the last of the sought texts.
 type excerpt struct {
-	sought      []string
+	sought []string
+	// after, unless empty, is a line that must come first.
+	after       string
+	echoes      echoes
 	stopAtMatch bool
-	match       string
-	lines       []string
+	// inError says that the line belongs to a warning, an error or a stack trace.
+	inError bool
+	match   string
+	lines   []string
 }
 
-func (e *excerpt) Write(line []byte) (int, error) {
-	if len(e.sought) == 0 {
-		if len(e.lines) < linesBefore+linesAfter {
-			e.lines = append(e.lines, string(line))
+func (e *excerpt) Write(data []byte) (int, error) {
+	line := string(data)
+	switch {
+	case e.after != "":
+		if strings.Contains(line, e.after) {
+			e.after = ""
 		}
-		return len(line), nil
+		return len(data), nil
+	case len(e.sought) == 0:
+		if len(e.lines) < linesBefore+linesAfter {
+			e.lines = append(e.lines, line)
+		}
+		return len(data), nil
 	}
-	e.lines = append(e.lines[max(0, len(e.lines)-linesBefore):], string(line))
-	if e.sought = absent(e.sought, string(line)); len(e.sought) == 0 {
-		if e.match = strings.TrimSpace(string(line)); e.stopAtMatch {
+	e.lines = append(e.lines[max(0, len(e.lines)-linesBefore):], line)
+	e.inError = inError(line, e.inError)
+	e.sought = slices.DeleteFunc(slices.Clone(e.sought), func(text string) bool { return e.echoes.shows(line, text, e.inError) })
+	if len(e.sought) == 0 {
+		if e.match = strings.TrimSpace(line); e.stopAtMatch {
 			return 0, errFound
 		}
 	}
-	return len(line), nil
+	return len(data), nil
 }

@@ -1,60 +1,107 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
+	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
 )
 
-func (r *Attached) fault(ctx context.Context, step *spec.Fault) error {
-	switch _, target := faultAction(step); {
-	case step.Kill != "":
-		r.forget(ctx, target)
-		return r.strike(ctx, target, r.lab.Kill)
-	case step.Pause != "":
-		return r.strike(ctx, target, r.lab.Pause)
-	case step.Cut != "":
-		return r.strike(ctx, target, r.lab.Cut)
-	case step.Start != "":
-		return r.mend(ctx, target, r.lab.Start)
-	case step.Resume != "":
-		return r.mend(ctx, target, r.lab.Resume)
-	case step.Reconnect != "":
-		return r.mend(ctx, target, r.lab.Reconnect)
-	case step.Restart != "":
-		return r.restart(ctx, target)
-	default:
-		return r.lab.RotateKey(ctx, target, step.UpdateKeytab)
+// The actions that leave a service broken. Crash is that of a service that did not start.
+const (
+	kill  = "kill"
+	pause = "pause"
+	cut   = "cut"
+	crash = "crash"
+)
+
+func (r *Attached) fault(ctx context.Context, step *spec.Fault) (err error) {
+	action, target := step.Action()
+	if step.RotateKey != "" {
+		return r.disturb(ctx, disturbance{signs: kerberosSigns, work: func() error {
+			r.faults.staleKey = !step.UpdateKeytab
+			return r.lab.RotateKey(ctx, target, step.UpdateKeytab)
+		}})
 	}
+	undo := map[string]serviceAction{"start": r.lab.Start, "resume": r.lab.Resume, "reconnect": r.lab.Reconnect}[action]
+	if target, err = r.aim(ctx, target, undo != nil); err != nil {
+		return err
+	}
+	return r.disturb(ctx, disturbance{services: []string{target}, work: func() error {
+		switch {
+		case undo != nil:
+			return r.undo(ctx, target, undo)
+		case step.Restart != "":
+			return r.restart(ctx, target)
+		case action == kill:
+			r.forget(ctx, target)
+		}
+		r.faults.broken[target] = action
+		return map[string]serviceAction{kill: r.lab.Kill, pause: r.lab.Pause, cut: r.lab.Cut}[action](ctx, target)
+	}})
 }
 
-// faultAction returns a fault's key, as the file has it, and its service or principal.
-func faultAction(f *spec.Fault) (action, target string) {
-	for _, pair := range [][2]string{
-		{"kill", f.Kill}, {"start", f.Start}, {"restart", f.Restart}, {"pause", f.Pause},
-		{"resume", f.Resume}, {"cut", f.Cut}, {"reconnect", f.Reconnect},
-	} {
-		if pair[1] != "" {
-			return pair[0], pair[1]
+type serviceAction func(ctx context.Context, service string) error
+
+// aim returns the service that a fault's target stands for, and notes if the fault will hit nothing.
+func (r *Attached) aim(ctx context.Context, target string, undoing bool) (string, error) {
+	if undoing {
+		if target == spec.JobsTaskmanager && r.faults.taskmanager == "" {
+			return "", problem.Failure("no earlier fault has struck the job's taskmanager").Try("Name it, as in taskmanager1.")
+		} else if target == spec.JobsTaskmanager {
+			target = r.faults.taskmanager
+		}
+		if !r.faults.isBroken(target) {
+			r.note("No fault was in force on %s.", target)
+		}
+		return target, nil
+	}
+	if target != spec.JobsTaskmanager && !slices.Contains(r.lab.Spec.Taskmanagers(), target) {
+		return target, nil
+	}
+	hosts, err := r.hostsOfJobs(ctx)
+	switch {
+	case target != spec.JobsTaskmanager:
+		if err == nil && !slices.Contains(hosts, target) {
+			r.note("This fault hit no job: %s ran no task. `taskmanager` names the one that runs the job.", target)
+		}
+		return target, nil
+	case err != nil:
+		return "", err
+	case len(hosts) == 0:
+		return "", r.noJob(ctx)
+	}
+	r.faults.taskmanager = hosts[0]
+	r.note("The job runs on %s.", hosts[0])
+	return hosts[0], nil
+}
+
+// hostsOfJobs returns the taskmanager of each task that runs, from the sources of the job that started last.
+func (r *Attached) hostsOfJobs(ctx context.Context) (hosts []string, err error) {
+	if r.outOfReach(spec.Jobmanager) {
+		return nil, problem.Failure("the jobmanager is out of reach, so it is not known where the job runs")
+	}
+	live, err := r.liveJobs(ctx)
+	for _, state := range newestFirst(live) {
+		subtasks, err := r.cluster.PlacedSubtasks(ctx, state)
+		if err != nil {
+			return nil, err
+		}
+		for _, subtask := range subtasks {
+			if host := flink.HostOf(subtask.Taskmanager); subtask.Status == flink.Running && !r.faults.isBroken(host) {
+				hosts = append(hosts, host)
+			}
 		}
 	}
-	return "rotateKey", f.RotateKey
+	return hosts, err
 }
 
-type action func(ctx context.Context, service string) error
-
-func (r *Attached) strike(ctx context.Context, service string, act action) error {
-	r.broken[service] = true
-	return act(ctx, service)
-}
-
-// mend waits for the lab to be ready, unless another fault is still in force.
-func (r *Attached) mend(ctx context.Context, service string, act action) error {
-	delete(r.broken, service)
-	if err := act(ctx, service); err != nil || len(r.broken) > 0 {
+// undo waits for the lab to be ready, unless another fault is still in force.
+func (r *Attached) undo(ctx context.Context, service string, act serviceAction) error {
+	delete(r.faults.broken, service)
+	if err := act(ctx, service); err != nil || len(r.faults.broken) > 0 {
 		return err
 	}
 	return r.unlessForeseen(r.lab.Ready(ctx))
@@ -63,14 +110,17 @@ func (r *Attached) mend(ctx context.Context, service string, act action) error {
 func (r *Attached) restart(ctx context.Context, services ...string) error {
 	for _, service := range services {
 		r.forget(ctx, service)
-		delete(r.broken, service)
+		delete(r.faults.broken, service)
 	}
-	if len(r.broken) == 0 {
+	if len(r.faults.broken) == 0 {
 		return r.unlessForeseen(r.lab.Restart(ctx, services...))
 	}
 	// Restart would wait for the whole lab, which cannot be ready.
 	for _, service := range services {
-		if err := cmp.Or(r.lab.Kill(ctx, service), r.lab.Start(ctx, service)); err != nil {
+		if err := r.lab.Kill(ctx, service); err != nil {
+			return err
+		}
+		if err := r.lab.Start(ctx, service); err != nil {
 			return err
 		}
 	}
@@ -86,17 +136,18 @@ func (r *Attached) unlessForeseen(err error) error {
 	if expected == nil || !slices.Contains(r.lab.Services(), expected.Service) {
 		return err
 	}
-	r.broken[expected.Service] = true
+	r.faults.broken[expected.Service] = crash
 	return nil
 }
 
-// forget drops what a service loses when it stops. A jobmanager's jobs need no
-// dropping: it stops listing them, unless high availability brings them back.
+// forget notes what a service loses when it stops. High availability may bring a jobmanager's jobs back.
 func (r *Attached) forget(ctx context.Context, service string) {
-	if service == spec.SQLClient {
+	switch service {
+	case spec.SQLClient:
 		r.closeSession(ctx)
+	case spec.Jobmanager:
+		for _, j := range r.jobs {
+			j.lostTo = r.step.Verb
+		}
 	}
 }
-
-// outOfReach reports whether a fault keeps lab itself from a service.
-func (r *Attached) outOfReach(service string) bool { return r.broken[service] || r.broken[spec.Ports] }

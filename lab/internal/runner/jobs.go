@@ -6,75 +6,95 @@ import (
 	"time"
 
 	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/spec"
 )
 
-// recoveryAttempts is how often a job may throw, once every fault has been
-// mended, before it counts as unable to recover.
-const recoveryAttempts = 5
-
 // job is one that a step has started.
 type job struct {
-	id string
+	*pipeline.Job
+	excuses excuses
 	// examined is the job's Modified when it was last found free of exceptions.
 	examined int64
-	// excused says that a fault has struck since the job started, and mended when the last one ended.
-	excused bool
-	mended  time.Time
-	// expected says that an error step has seen the job fail.
-	expected bool
+	// awaited says that a step has waited for the job's sources to start.
+	awaited bool
+	// ended says that the job has finished, or that a step has ended it on purpose.
+	ended bool
+	// lostTo is the verb of the step that stopped the job's jobmanager, if one did.
+	lostTo string
+	// matched is the time of the newest exception that an error step has seen. Once another
+	// kind of step has followed, it is also used, and no error step sees that exception again.
+	matched, used int64
 }
 
-func (r *Attached) adopt(id string) {
-	r.jobs = append(r.jobs, &job{id: id, excused: len(r.broken) > 0})
-}
-
-// disturbing does work after which the jobs may restart. It excuses no failure that came before.
-func (r *Attached) disturbing(ctx context.Context, work func() error) error {
-	if err := r.checkJobs(ctx, r.jobs); err != nil {
-		return err
+// adopt takes charge of a job. Its plan is nil unless a statement started it.
+func (r *Attached) adopt(ctx context.Context, id string, plan *flink.Plan) {
+	j := &job{Job: &pipeline.Job{ID: id, Plan: plan}}
+	j.excuses.open(r.faults.signs(r.lab.Spec)...)
+	states, _ := r.cluster.Jobs(ctx) // the next wait meets the same error
+	if state, found := find(states, id); found {
+		j.Started(state)
 	}
-	err := work()
-	for _, j := range r.jobs {
-		j.excused, j.mended = true, time.Now()
+	// Starting a job after the jobmanager has lost the earlier ones replaces those.
+	for _, earlier := range r.jobs {
+		if _, listed := find(states, earlier.ID); earlier.lostTo != "" && !listed {
+			earlier.ended = true
+		}
 	}
-	return err
+	r.jobs = append(r.jobs, j)
 }
 
-// checkJobs leaves a silent jobmanager to checkServices.
+func find(states []flink.Job, id string) (flink.Job, bool) {
+	if i := slices.IndexFunc(states, func(state flink.Job) bool { return state.ID == id }); i >= 0 {
+		return states[i], true
+	}
+	return flink.Job{}, false
+}
+
+// checkJobs fails if a job has thrown an exception that nothing accounts for, or if the jobmanager does not say.
 func (r *Attached) checkJobs(ctx context.Context, jobs []*job) error {
 	if len(jobs) == 0 || r.outOfReach(spec.Jobmanager) {
 		return nil
 	}
-	states, _ := r.cluster.Jobs(ctx)
+	states, err := r.cluster.Jobs(ctx)
+	if err != nil {
+		return err
+	}
 	for _, j := range jobs {
-		i := slices.IndexFunc(states, func(state flink.Job) bool { return state.ID == j.id })
-		if i < 0 || j.expected || states[i].Modified == j.examined {
+		state, found := find(states, j.ID)
+		if !found || state.Modified == j.examined {
 			continue
 		}
-		failures, err := r.cluster.Failures(ctx, states[i])
-		if fatal := j.fatal(states[i], failures, len(r.broken) > 0); fatal != nil && r.foreseen(fatal.Trace) == nil {
+		failures, err := r.cluster.Failures(ctx, state)
+		if err != nil {
+			return err
+		}
+		accounted := func(failure *flink.Failure) bool { return r.accounted(j, failure) }
+		if fatal := j.excuses.fatal(state, failures, accounted, r.faults.inForce()); fatal != nil {
 			return fatal.Problem()
 		}
 		// The jobmanager caches exceptions, so only a state that has lasted is taken as examined.
-		if err == nil && len(failures) == 0 && states[i].State == flink.Running && time.Since(time.UnixMilli(states[i].Modified)) > time.Second {
-			j.examined = states[i].Modified
+		if len(failures) == 0 && state.State == flink.Running && time.Since(time.UnixMilli(state.Modified)) > longestCache {
+			j.examined = state.Modified
 		}
 	}
 	return nil
 }
 
-// fatal returns the exception, if any, that fails the scenario. Failures are newest first.
-func (j *job) fatal(state flink.Job, failures []*flink.Failure, faultInForce bool) *flink.Failure {
-	switch {
-	case len(failures) == 0 || state.State == flink.Canceled:
-		return nil
-	case state.State == flink.Failed || !j.excused:
-		return failures[0]
-	case !faultInForce && len(failures) > recoveryAttempts && failures[recoveryAttempts].Time > j.mended.UnixMilli():
-		return failures[0]
+// longestCache is above the time for which a jobmanager with Flink's defaults caches a job's exceptions.
+const longestCache = 4 * time.Second
+
+// noteEnded marks the jobs that are in one of the states as ended.
+func (r *Attached) noteEnded(ctx context.Context, ends ...string) {
+	if len(r.jobs) == 0 || r.outOfReach(spec.Jobmanager) {
+		return
 	}
-	return nil
+	states, _ := r.cluster.Jobs(ctx) // the next wait meets the same error
+	for _, j := range r.jobs {
+		if state, found := find(states, j.ID); found && slices.Contains(ends, state.State) {
+			j.ended = true
+		}
+	}
 }
 
 // liveJobs returns the jobs that have not ended: in a shared lab, only those that steps started.
@@ -84,7 +104,7 @@ func (r *Attached) liveJobs(ctx context.Context) ([]flink.Job, error) {
 }
 
 func (r *Attached) own(id string) *job {
-	if i := slices.IndexFunc(r.jobs, func(j *job) bool { return j.id == id }); i >= 0 {
+	if i := slices.IndexFunc(r.jobs, func(j *job) bool { return j.ID == id }); i >= 0 {
 		return r.jobs[i]
 	}
 	return nil
@@ -96,7 +116,7 @@ func (r *Attached) lastException(ctx context.Context) (last *flink.Failure) {
 		return nil
 	}
 	for _, j := range r.jobs {
-		state, found, _ := r.cluster.Job(ctx, j.id)
+		state, found, _ := r.cluster.Job(ctx, j.ID)
 		if !found || state.Working() || state.State == flink.Finished || state.State == flink.Canceled {
 			continue
 		}

@@ -1,12 +1,14 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"time"
 
 	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/records"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
@@ -26,10 +28,14 @@ type query struct {
 	turn  sync.Mutex
 	jobID string
 	rows  rowSet
+	// received counts the changes.
+	received int
 	// changed is set by each row, and cleared by read.
 	changed, ended bool
 	err            error
 
+	// job is nil for a statement that has none, such as SHOW.
+	job        *pipeline.Job
 	comparison *records.Comparison
 	// appendOnly tells whether the query never takes a row back. It asks Flink once.
 	appendOnly func() bool
@@ -42,6 +48,11 @@ func (r *Attached) query(ctx context.Context, step *spec.Query) (err error) {
 		if err := r.execute(ctx, statement, flink.Output{}); err != nil {
 			return err
 		}
+	}
+	// A bounded query sees only what the other jobs have written by the time that it starts.
+	before, err := r.rest(ctx, pipeline.Goal{AnyOutput: true, Within: step.Within, Settle: step.Settle})
+	if err != nil {
+		return err
 	}
 	if q.session, err = r.announce(ctx, q.statement); err != nil {
 		return err
@@ -57,7 +68,11 @@ func (r *Attached) query(ctx context.Context, step *spec.Query) (err error) {
 	if err := wait.For(ctx, "the query's job to run", queryStartLimit, q.started); err != nil {
 		return located(q.statement, err)
 	}
-	err = compare(ctx, "the query's rows", q, patience{step.Within, step.Settle})
+	outcome, err := compare(ctx, "the query's rows", q, patience{step.Within, step.Settle})
+	if outcome.Notes = append(before.Notes, outcome.Notes...); q.hasEnded() {
+		outcome.Doubts = before.Doubts
+	}
+	r.noteOutcome(outcome, step.Settle, err)
 	if _, differs := errors.AsType[*mismatch](err); differs {
 		return located(q.statement, err)
 	}
@@ -74,7 +89,7 @@ func (q *query) execute(ctx context.Context) {
 		Row: func(row flink.Row) bool {
 			q.turn.Lock()
 			defer q.turn.Unlock()
-			q.changed = true
+			q.changed, q.received = true, q.received+1
 			return q.rows.apply(row)
 		},
 	})
@@ -89,7 +104,7 @@ func (q *query) execute(ctx context.Context) {
 // started is a probe. Until it succeeds, a lack of rows proves nothing, and costs none of the step's time.
 func (q *query) started(ctx context.Context) error {
 	q.turn.Lock()
-	jobID, answered := q.jobID, q.ended || len(q.rows.rows) > 0
+	jobID, answered := q.jobID, q.ended || q.jobID != "" && q.received > 0
 	q.turn.Unlock()
 	if answered {
 		return nil
@@ -120,18 +135,59 @@ func (q *query) read(ctx context.Context) (now reading, err error) {
 	return now, nil
 }
 
-// flush takes a checkpoint of a query that has them on: Flink shows its rows only after one.
-func (q *query) flush(ctx context.Context, within time.Duration) (bool, error) {
-	q.turn.Lock()
-	jobID := q.jobID
-	q.turn.Unlock()
-	if jobID == "" {
-		return false, nil
+// rest waits for the query's own job too, and for its rows to arrive.
+func (q *query) rest(ctx context.Context) (outcome pipeline.Outcome, err error) {
+	if q.job == nil && !q.hasEnded() {
+		if q.job, err = q.follow(ctx); err != nil {
+			return outcome, err
+		}
 	}
-	if c, _ := q.run.cluster.Checkpointing(ctx, jobID); !c.On {
-		return false, nil
+	if q.job != nil {
+		goal := pipeline.Goal{Query: q.job, Within: q.step.Within, Settle: q.step.Settle}
+		if outcome, err = q.run.rest(ctx, goal); err == nil && !q.job.Finished() {
+			return outcome, nil
+		} else if _, late := errors.AsType[*pipeline.Unfinished](err); late {
+			return outcome, err
+		}
 	}
-	return true, q.run.checkpointJob(ctx, jobID, within)
+	// How the statement itself ends says most, if it does end.
+	limit := q.step.Within
+	if err != nil {
+		limit = stragglers
+	}
+	return outcome, cmp.Or(err, wait.For(ctx, "the query's last rows", limit, func(context.Context) error {
+		if !q.hasEnded() {
+			return errors.New("the SQL gateway has not sent them")
+		}
+		return nil
+	}))
 }
+
+func (q *query) follow(ctx context.Context) (*pipeline.Job, error) {
+	q.turn.Lock()
+	id := q.jobID
+	q.turn.Unlock()
+	plan, err := q.session.Plan(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	job := &pipeline.Job{ID: id, Plan: plan, Rows: func() int {
+		q.turn.Lock()
+		defer q.turn.Unlock()
+		return q.received
+	}}
+	state, _, err := q.run.cluster.Job(ctx, id)
+	job.Started(state)
+	return job, err
+}
+
+func (q *query) hasEnded() bool {
+	q.turn.Lock()
+	defer q.turn.Unlock()
+	return q.ended
+}
+
+// commit has nothing to do: no transaction holds a query's rows back.
+func (*query) commit(context.Context, bool) error { return nil }
 
 func (q *query) diff(ctx context.Context) (records.Diff, error) { return q.comparison.Diff(ctx) }

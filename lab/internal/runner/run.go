@@ -8,6 +8,7 @@ import (
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
@@ -29,28 +30,38 @@ type Attached struct {
 
 	client  *kafka.Client
 	session *stack.SQL
-	// definitions are the statements that a new session needs to go on where the last one ended.
-	definitions []string
-	jobs        []*job
-	topics      map[string]*topic
-	savepoints  map[string]string
-	// broken holds the services that a step has put out of action.
-	broken map[string]bool
-	// logged holds when each expected error was last found in a log, so that no line counts twice.
-	logged map[string]time.Time
-	// met holds the errors that were found in a log. A job that throws one fails no later step.
+	// statements holds all that were sent, and definitions those that a new session needs
+	// to go on where the last one ended.
+	statements, definitions []string
+	jobs                    []*job
+	// foreign holds the jobs that no step started, by id.
+	foreign    map[string]*pipeline.Job
+	topics     map[string]*topic
+	produced   map[string]bool
+	savepoints map[string]string
+	faults     faults
+	logs       logMarks
+	// met holds the errors that jobs or services were expected to have. A job that throws one fails no later step.
 	met []*spec.Error
+	// executed says that an exec step has run.
+	executed bool
+	// longestWithin is the patience of the waits that have no within of their own.
+	longestWithin time.Duration
 
 	// step is the result being filled in, and ahead are the steps after it.
 	step  *StepResult
 	ahead []spec.Step
+	// shown holds the notes that the user was told last.
+	shown []string
 }
 
 // Attach prepares to take steps in a lab. The caller closes what it returns.
 func Attach(host *stack.Host, lab *stack.Lab) *Attached {
 	return &Attached{
-		host: host, lab: lab, cluster: lab.Flink(), since: time.Now(),
-		topics: map[string]*topic{}, savepoints: map[string]string{}, broken: map[string]bool{}, logged: map[string]time.Time{},
+		host: host, lab: lab, cluster: lab.Flink(), longestWithin: spec.DefaultWithin,
+		foreign: map[string]*pipeline.Job{}, topics: map[string]*topic{}, produced: map[string]bool{},
+		savepoints: map[string]string{}, faults: faults{broken: map[string]string{}},
+		logs: logMarks{since: time.Now(), found: map[string]time.Time{}},
 	}
 }
 
@@ -58,9 +69,13 @@ func Attach(host *stack.Host, lab *stack.Lab) *Attached {
 // that of the failed step, masked.
 func (r *Attached) Do(ctx context.Context, steps []spec.Step) ([]StepResult, error) {
 	results := skipped(steps)
+	for _, step := range steps {
+		r.longestWithin = max(r.longestWithin, step.Within())
+	}
 	for i, step := range steps {
 		r.step, r.ahead = &results[i], steps[i+1:]
-		if err := record(ctx, r.step, r.lab.Mask, func(ctx context.Context) error { return r.take(ctx, step) }); err != nil {
+		err := record(ctx, r.step, r.lab.Mask, func(ctx context.Context) error { return r.take(ctx, step) })
+		if r.showNotes(ctx); err != nil {
 			return results, fmt.Errorf("%s: %w", cmp.Or(step.At.String(), step.Verb()), err)
 		}
 	}
@@ -68,21 +83,34 @@ func (r *Attached) Do(ctx context.Context, steps []spec.Step) ([]StepResult, err
 }
 
 func (r *Attached) take(ctx context.Context, step spec.Step) error {
+	if step.Error != nil {
+		return r.expectError(ctx, step.Error)
+	}
+	for _, j := range r.jobs {
+		j.used = j.matched
+	}
+	if step.Produce != nil || step.SQL != nil || step.Submit != nil || step.Exec != nil {
+		if err := r.watching(ctx, r.awaitStart); err != nil {
+			return err
+		}
+	}
 	switch {
 	case step.Cancel != nil:
 		return r.cancel(ctx)
-	case step.Error != nil:
-		return r.expectError(ctx, step.Error)
 	case step.Exec != nil:
 		return r.exec(ctx, step.Exec)
 	case step.Change != nil:
-		return r.disturbing(ctx, func() error { return r.change(ctx, step.Change) })
+		return r.change(ctx, step.Change)
 	case step.Fault != nil:
-		return r.disturbing(ctx, func() error { return r.fault(ctx, step.Fault) })
+		return r.fault(ctx, step.Fault)
 	case step.ACL != nil:
-		return r.disturbing(ctx, func() error { return r.acl(ctx, step.ACL) })
+		return r.acl(ctx, step.ACL)
 	}
-	return r.watching(ctx, func(ctx context.Context) error { return r.takeWatched(ctx, step) })
+	err := r.watching(ctx, func(ctx context.Context) error { return r.takeWatched(ctx, step) })
+	if err == nil && (step.Expect != nil || step.Query != nil) {
+		return r.afterRest(ctx)
+	}
+	return err
 }
 
 // takeWatched takes a step during which no job may fail and no service die.
@@ -106,17 +134,21 @@ func (r *Attached) takeWatched(ctx context.Context, step spec.Step) error {
 	return problem.Input("the step has no verb")
 }
 
-// finish checks that no job has failed, no service has died, and no record has
-// arrived since the last expect on its topic.
+// finish waits for the jobs to finish with their input, and checks that none has failed,
+// no service has died, and no record has arrived since the last expect on its topic.
 func (r *Attached) finish(ctx context.Context) StepResult {
 	result := finalCheck()
 	r.step, r.ahead = &result, nil
 	_ = record(ctx, &result, r.lab.Mask, func(ctx context.Context) error {
-		if err := r.checkHealth(ctx); err != nil {
+		if err := r.checkServices(ctx); err != nil {
 			return err
 		}
-		return r.watching(ctx, r.expectNothingMore)
+		if err := r.watching(ctx, r.expectNothingMore); err != nil {
+			return err
+		}
+		return r.afterRest(ctx)
 	}) // the result has its failure
+	r.showNotes(ctx)
 	return result
 }
 

@@ -1,12 +1,10 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
 
-	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
 )
@@ -15,14 +13,11 @@ import (
 const savepointDir = "file:///data/savepoints"
 
 func (r *Attached) savepoint(ctx context.Context, step *spec.Savepoint) error {
-	live, err := r.liveJobs(ctx)
+	live, err := r.caughtUpJobs(ctx, r.longestWithin)
 	if err != nil {
 		return err
 	}
-	if len(live) == 0 {
-		return r.noJob(ctx)
-	}
-	last := slices.MaxFunc(live, func(a, b flink.Job) int { return cmp.Compare(a.Started, b.Started) })
+	last := live[0]
 	take := r.cluster.Savepoint
 	if step.Stop {
 		take = r.cluster.Stop

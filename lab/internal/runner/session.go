@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/spec"
@@ -24,7 +25,11 @@ func (r *Attached) execute(ctx context.Context, statement spec.Statement, out fl
 	result, err := send(ctx, statement.Text, out)
 	switch {
 	case result.Streaming:
-		r.adopt(result.JobID)
+		plan, _ := session.Plan(ctx, result.JobID) // without it, the job is followed as a jar's is
+		if plan != nil && strings.Contains(statement.Text, "/*+") {
+			plan.ForgetSinks() // a plan does not show the options that a hint gives a sink
+		}
+		r.adopt(ctx, result.JobID, plan)
 	case err == nil && result.JobID == "" && !hasRows:
 		r.definitions = append(r.definitions, statement.Text)
 	}
@@ -38,7 +43,7 @@ func (r *Attached) announce(ctx context.Context, statement spec.Statement) (*sta
 		return nil, err
 	}
 	expanded, err := session.Expand(statement.Text)
-	r.step.SQL = append(r.step.SQL, expanded)
+	r.step.SQL, r.statements = append(r.step.SQL, expanded), append(r.statements, statement.Text)
 	return session, err
 }
 

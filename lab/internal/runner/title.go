@@ -37,7 +37,7 @@ func subject(step spec.Step) string {
 	case step.Change != nil:
 		return strings.Join(step.Change.Services, ", ")
 	case step.Fault != nil:
-		action, target := faultAction(step.Fault)
+		action, target := step.Fault.Action()
 		return action + " " + target
 	}
 	return ""

@@ -2,12 +2,13 @@ package runner
 
 import (
 	"context"
-	"maps"
+	"errors"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/wait"
 )
@@ -24,7 +25,13 @@ func (r *Attached) watching(ctx context.Context, work func(context.Context) erro
 	watchers, watched := errgroup.WithContext(working)
 	jobs := slices.Clone(r.jobs) // work may add some
 	watchers.Go(func() error {
-		return wait.Watch(watched, jobInterval, func(ctx context.Context) error { return r.checkJobs(ctx, jobs) })
+		return wait.Watch(watched, jobInterval, func(ctx context.Context) error {
+			// A jobmanager that does not answer is left to checkServices, and to the waits that need it.
+			if err := r.checkJobs(ctx, jobs); errors.As(err, new(*flink.Failure)) {
+				return err
+			}
+			return nil
+		})
 	})
 	watchers.Go(func() error { return wait.Watch(watched, serviceInterval, r.checkServices) })
 	err := work(watched)
@@ -42,15 +49,8 @@ func (r *Attached) watching(ctx context.Context, work func(context.Context) erro
 	return err
 }
 
-func (r *Attached) checkHealth(ctx context.Context) error {
-	if err := r.checkServices(ctx); err != nil {
-		return err
-	}
-	return r.checkJobs(ctx, r.jobs)
-}
-
 func (r *Attached) checkServices(ctx context.Context) error {
-	err := r.lab.Alive(ctx, slices.Collect(maps.Keys(r.broken))...)
+	err := r.lab.Alive(ctx, r.faults.services()...)
 	if err != nil && r.foreseen(problem.Of(err).Log) != nil {
 		return nil
 	}

@@ -126,7 +126,7 @@ func (c *stepChecker) fault(fault *Fault) {
 	c.oneOf(fault, "fault", "kill", "start", "restart", "pause", "resume", "cut", "reconnect", "rotateKey")
 	for _, name := range []*string{&fault.Kill, &fault.Start, &fault.Restart, &fault.Pause, &fault.Resume, &fault.Cut, &fault.Reconnect} {
 		if *name != "" {
-			c.service(name)
+			c.pick(name, "service", append(c.services(), JobsTaskmanager))
 		}
 	}
 	switch {

@@ -55,6 +55,19 @@ func (s Step) Alters() bool {
 	return s.Exec != nil || s.Change != nil || s.Fault != nil || s.ACL != nil
 }
 
+// Within returns how long the step may wait, or 0 if its verb has no such key.
+func (s Step) Within() time.Duration {
+	switch {
+	case s.Expect != nil:
+		return s.Expect.Within
+	case s.Query != nil:
+		return s.Query.Within
+	case s.Checkpoint != nil:
+		return s.Checkpoint.Within
+	}
+	return 0
+}
+
 // Position is a line of a file.
 type Position struct {
 	File string `json:"file"`
