@@ -116,16 +116,21 @@ func (p *Plan) HasWatermarks() bool {
 
 // Kind returns the word that starts the description, such as "Calc".
 func (o Operator) Kind() string {
-	kind, _, _ := strings.Cut(o.Description, "(")
-	return kind
+	if end := strings.IndexAny(o.Description, "(["); end > 0 {
+		return o.Description[:end]
+	}
+	return o.Description
 }
 
 // Reads reports whether the operator is the scan of a table.
 func (o Operator) Reads() bool { return tableScan.MatchString(o.Description) }
 
+// Commits reports whether the operator is the part of a sink that commits what its writer wrote.
+func (o Operator) Commits() bool { return strings.HasSuffix(o.Description, ": Committer") }
+
 // Writes reports whether the operator is a sink.
 func (o Operator) Writes() bool {
-	return o.Kind() == "Sink" || strings.HasPrefix(o.Description, "Sink: ") || strings.HasSuffix(o.Description, ": Writer")
+	return strings.HasPrefix(o.Description, "Sink(") || strings.HasPrefix(o.Description, "Sink: ") || strings.HasSuffix(o.Description, ": Writer")
 }
 
 // ForgetSinks drops the options of the tables that the job writes to.

@@ -38,7 +38,7 @@ func doubtsAbout(job *Job) (doubts []string) {
 	inProcessingTime := len(processingTimeColumns(job.Plan)) > 0
 	for _, operator := range job.Plan.Operators() {
 		switch kind := operator.Kind(); {
-		case operator.Collects() || strings.HasSuffix(kind, ": Committer"):
+		case operator.Collects() || operator.Commits():
 		case operator.Writes():
 			if len(operator.Table) == 0 {
 				add("has a sink whose options lab does not know")

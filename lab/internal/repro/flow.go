@@ -2,6 +2,7 @@ package repro
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,15 +10,17 @@ import (
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/records"
+	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/wait"
 )
 
-// Flows cancels the lab's jobs, runs the PipelineFile in its folder, and succeeds
-// once every expected record has newly arrived on OutputTopic. The job runs on.
+// Flows cancels the lab's jobs, runs the PipelineFile in its folder, and succeeds once every
+// expected record has newly arrived on OutputTopic, and the job is at rest. The job runs on.
 func (t *Trial) Flows(ctx context.Context, within time.Duration) error {
 	// A running job's Kafka login can stand in for a broken one.
 	if err := t.Lab.Flink().CancelAll(ctx); err != nil {
@@ -28,10 +31,8 @@ func (t *Trial) Flows(ctx context.Context, within time.Duration) error {
 		return err
 	}
 	output := client.NewReader(OutputTopic, kafka.ReadOptions{})
-	for caughtUp := false; !caughtUp; {
-		if caughtUp, err = output.Poll(ctx, func(records.Record) error { return nil }); err != nil {
-			return err
-		}
+	if err := readToEnd(ctx, output, func(records.Record) error { return nil }); err != nil {
+		return err
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, within, problem.Failure("the job of %s did not start within %s", PipelineFile, within))
 	defer cancel()
@@ -42,18 +43,47 @@ func (t *Trial) Flows(ctx context.Context, within time.Duration) error {
 	if err != nil {
 		return err
 	}
-	return t.awaitOutput(ctx, output, job, within)
+	passedOn, err := t.awaitOutput(ctx, output, job.ID, within)
+	if err != nil {
+		return err
+	}
+	// The job may yet fail on a later record, or pass on one that it should drop.
+	p := &pipeline.Pipeline{Cluster: t.Lab.Flink(), Kafka: client, Brokers: t.Lab.Spec.Kafka.Brokers, Jobs: []*pipeline.Job{job}}
+	if _, err := p.Rest(ctx, pipeline.Goal{Topics: []string{OutputTopic}, Within: within, Settle: spec.DefaultSettle}); err != nil {
+		return cmp.Or(t.jobFailure(ctx, job.ID), t.Lab.MaskError(err))
+	}
+	err = readToEnd(ctx, output, func(record records.Record) error {
+		passedOn = append(passedOn, string(record.Value))
+		return nil
+	})
+	for _, value := range passedOn {
+		if slices.Contains(t.recipe.input, value) && !slices.Contains(t.recipe.output, value) {
+			return problem.Failure("the job wrote %s to %s, where it does not belong", value, OutputTopic)
+		}
+	}
+	return err
 }
 
-func (t *Trial) awaitOutput(ctx context.Context, output *kafka.Reader, job string, within time.Duration) error {
+func readToEnd(ctx context.Context, reader *kafka.Reader, visit func(records.Record) error) (err error) {
+	for caughtUp := false; !caughtUp && err == nil; {
+		caughtUp, err = reader.Poll(ctx, visit)
+	}
+	return err
+}
+
+// awaitOutput returns the values that have arrived by the time that the expected ones have.
+func (t *Trial) awaitOutput(
+	ctx context.Context, output *kafka.Reader, job string, within time.Duration,
+) (values []string, err error) {
 	missing := slices.Clone(t.recipe.output)
 	tick := func(record records.Record) error {
+		values = append(values, string(record.Value))
 		if i := slices.Index(missing, string(record.Value)); i >= 0 {
 			missing = slices.Delete(missing, i, i+1)
 		}
 		return nil
 	}
-	return wait.For(ctx, "records on "+OutputTopic, within, func(ctx context.Context) error {
+	err = wait.For(ctx, "records on "+OutputTopic, within, func(ctx context.Context) error {
 		if _, err := output.Poll(ctx, tick); err != nil || len(missing) == 0 {
 			return err
 		}
@@ -62,6 +92,7 @@ func (t *Trial) awaitOutput(ctx context.Context, output *kafka.Reader, job strin
 		}
 		return fmt.Errorf("%d of %d are missing, such as %s", len(missing), len(t.recipe.output), missing[0])
 	})
+	return values, err
 }
 
 // jobFailure returns why a job has failed or restarted, or nil if that is not known to have happened.
@@ -76,26 +107,32 @@ func (t *Trial) jobFailure(ctx context.Context, id string) error {
 }
 
 // runPipeline runs the file as it is now, and returns the last job that it started.
-func (t *Trial) runPipeline(ctx context.Context) (job string, err error) {
+func (t *Trial) runPipeline(ctx context.Context) (*pipeline.Job, error) {
 	statements, err := t.readPipeline()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	sql, err := t.Lab.OpenSQL(ctx)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer sql.Close(ctx)
+	job := &pipeline.Job{}
 	for _, statement := range statements {
-		output := flink.Output{Job: func(id string) { job = id }, Row: func(flink.Row) bool { return false }}
+		output := flink.Output{Job: func(id string) { job.ID = id }, Row: func(flink.Row) bool { return false }}
 		if _, err := sql.Execute(ctx, statement.Text, output); err != nil {
-			return "", fmt.Errorf("%s:%d: %w", PipelineFile, statement.Line, err)
+			return nil, fmt.Errorf("%s:%d: %w", PipelineFile, statement.Line, err)
 		}
 	}
-	if job == "" {
-		return "", problem.Failure("%s starts no job", PipelineFile).Try("End it with an INSERT into the topic %s.", OutputTopic)
+	if job.ID == "" {
+		return nil, problem.Failure("%s starts no job", PipelineFile).Try("End it with an INSERT into the topic %s.", OutputTopic)
 	}
-	return job, nil
+	if job.Plan, err = sql.Plan(ctx, job.ID); err != nil {
+		return nil, err
+	}
+	state, _, err := t.Lab.Flink().Job(ctx, job.ID)
+	job.Started(state)
+	return job, err
 }
 
 func (t *Trial) readPipeline() ([]sqltext.Statement, error) {

@@ -19,7 +19,9 @@ func (r *Attached) cancel(ctx context.Context) error {
 	if err := r.cancelIDs(ctx, flink.IDs(live)...); err != nil {
 		return err
 	}
-	r.jobs = nil
+	for _, j := range r.jobs {
+		j.ended = true
+	}
 	r.closeLogs(ctx)
 	return nil
 }

@@ -103,7 +103,7 @@ func (r *Attached) expectJobFailure(ctx context.Context, step *spec.Error, jobs 
 		hope := false
 		for _, j := range jobs {
 			state, found, err := r.cluster.Job(ctx, j.ID)
-			if err != nil || !found {
+			if err != nil || !found || state.State == flink.Canceled {
 				hope = hope || !j.ended
 				continue
 			}

@@ -62,7 +62,7 @@ func (r *Attached) checkJobs(ctx context.Context, jobs []*job) error {
 	}
 	for _, j := range jobs {
 		state, found := find(states, j.ID)
-		if !found || state.Modified == j.examined {
+		if !found || j.ended || state.Modified == j.examined {
 			continue
 		}
 		failures, err := r.cluster.Failures(ctx, state)

@@ -148,6 +148,14 @@ func (r *Attached) rest(ctx context.Context, goal pipeline.Goal) (pipeline.Outco
 	return outcome, err
 }
 
+// Rest waits until the lab's jobs have finished with their input, as far as that can be known without a
+// checkpoint. It is for a check that then reads the topic itself.
+func (r *Attached) Rest(ctx context.Context, topic string, within time.Duration) error {
+	r.step = &StepResult{}
+	_, err := r.rest(ctx, pipeline.Goal{Topics: []string{topic}, Within: within, Settle: spec.DefaultSettle})
+	return r.lab.MaskError(err)
+}
+
 // awaitStart waits for new jobs to fix where they start, before a step writes what they must read.
 func (r *Attached) awaitStart(ctx context.Context) error {
 	if !slices.ContainsFunc(r.jobs, func(j *job) bool { return !j.awaited }) {

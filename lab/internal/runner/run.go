@@ -26,7 +26,6 @@ type Attached struct {
 	cluster *flink.Cluster
 	// shared says that the lab has jobs of others, which no step may touch.
 	shared bool
-	since  time.Time
 
 	client  *kafka.Client
 	session *stack.SQL

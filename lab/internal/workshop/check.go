@@ -9,12 +9,15 @@ import (
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/wait"
 )
 
 const (
 	// jobPatience is how long a check gives a running job to write its records.
 	jobPatience = 2 * time.Second
+	// restLimit is how long a check waits for the jobs to finish with their input.
+	restLimit = 20 * time.Second
 	// solutionPatience is how long a solution may take to show, on a busy machine.
 	solutionPatience = 90 * time.Second
 )
@@ -98,11 +101,24 @@ func (s *Session) await(ctx context.Context, check *Check, patience time.Duratio
 func (s *Session) look(ctx context.Context, check *Check) error {
 	switch {
 	case check.Topic != nil:
-		return check.Topic.look(ctx, s.Lab)
+		return s.lookAtTopic(ctx, check.Topic)
 	case check.Job != nil:
 		return check.Job.look(ctx, s.Lab)
 	}
 	return s.lookBySteps(ctx, check)
+}
+
+// lookAtTopic looks once more, when the jobs are at rest, for a record that must not be there.
+func (s *Session) lookAtTopic(ctx context.Context, check *TopicCheck) error {
+	if err := check.look(ctx, s.Lab); err != nil || len(check.Lacks) == 0 {
+		return err
+	}
+	run := runner.Attach(s.host, s.Lab)
+	defer run.Close(ctx)
+	if err := run.Rest(ctx, check.Name, restLimit); err != nil {
+		return err
+	}
+	return check.look(ctx, s.Lab)
 }
 
 func (s *Session) anyJobWorks(ctx context.Context) bool {
