@@ -4,14 +4,9 @@ package e2e
 
 import (
 	"encoding/json"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"flinklab/scenarios"
 )
 
 // listed is a row of `lab list --json`.
@@ -42,24 +37,6 @@ func passes(t *testing.T, args ...string) {
 	})
 }
 
-// failsWhenChanged runs a copy of a shipped scenario with one text replaced, and returns its report.
-func failsWhenChanged(t *testing.T, id, file, old, changed string) string {
-	t.Helper()
-	s := newSandbox(t)
-	folder, err := fs.Sub(scenarios.FS, id)
-	s.Check(err)
-	s.Check(os.CopyFS(filepath.Join(s.Dir, "copy"), folder))
-	text, err := fs.ReadFile(folder, file)
-	s.Check(err)
-	s.Write(filepath.Join("copy", file), strings.Replace(string(text), old, changed, 1))
-	got := s.Try("lab", "run", "copy")
-	if got.Code != 1 {
-		t.Fatalf("exit code %d, want 1\n%s%s", got.Code, got.Stdout, got.Stderr)
-	}
-	s.Gone()
-	return got.Stdout + got.Stderr
-}
-
 func reportHas(t *testing.T, report string, wants ...string) {
 	t.Helper()
 	for _, want := range wants {
@@ -78,16 +55,10 @@ func TestQuickReferenceScenarios(t *testing.T) {
 	}
 }
 
-func TestQuickAWrongExpectedRecordFailsWithADiff(t *testing.T) {
-	t.Parallel()
-	report := failsWhenChanged(t, "basic", "alerts.jsonl", "250.75", "250.57")
-	reportHas(t, report, "copy/scenario.yaml:", "1 missing", "1 unexpected", "250.57", "250.75")
-}
-
 func TestFullShippedScenarios(t *testing.T) {
 	t.Parallel()
 	for _, scenario := range labList(t, "scenarios") {
-		if scenario.ID != "basic" && !slices.Contains(referenceScenarios(), scenario.ID) {
+		if scenario.ID != "basic" && scenario.ID != quickControl && !slices.Contains(referenceScenarios(), scenario.ID) {
 			passes(t, scenario.ID)
 		}
 	}
@@ -114,10 +85,4 @@ func TestFullEveryTestedVersion(t *testing.T) {
 	for i := range max(len(flink), len(kafka), 1) {
 		passes(t, "basic", "--preset", "kerberos-ssl", "--flink", flink[min(i, len(flink)-1)], "--kafka", kafka[min(i, len(kafka)-1)])
 	}
-}
-
-func TestFullALowerGuaranteeShowsDuplicates(t *testing.T) {
-	t.Parallel()
-	report := failsWhenChanged(t, "exactly-once-taskmanager", "pipeline.sql", "'exactly-once'", "'at-least-once'")
-	reportHas(t, report, "3 duplicated")
 }

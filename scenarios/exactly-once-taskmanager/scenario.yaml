@@ -13,8 +13,8 @@ steps:
   - produce: {topic: payments, records: &second [{id: 4}, {id: 5}, {id: 6}]}
   - name: The next records are in Kafka, but in no checkpoint
     expect: {topic: ledger, uncommitted: true, records: *second}
-  - fault: {kill: taskmanager1}
-  - fault: {start: taskmanager1}
+  - fault: {kill: taskmanager}
+  - fault: {start: taskmanager}
   - name: The job goes back to its checkpoint, and writes them again
     expect:
       topic: ledger

@@ -133,9 +133,9 @@ func (r *Attached) takeWatched(ctx context.Context, step spec.Step) error {
 	return problem.Input("the step has no verb")
 }
 
-// finish waits for the jobs to finish with their input, and checks that none has failed,
+// Finish waits for the jobs to finish with their input, and checks that none has failed,
 // no service has died, and no record has arrived since the last expect on its topic.
-func (r *Attached) finish(ctx context.Context) StepResult {
+func (r *Attached) Finish(ctx context.Context) StepResult {
 	result := finalCheck()
 	r.step, r.ahead = &result, nil
 	_ = record(ctx, &result, r.lab.Mask, func(ctx context.Context) error {

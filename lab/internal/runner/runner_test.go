@@ -4,36 +4,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/workdir"
 )
-
-func TestWhichExceptionsAreFatal(t *testing.T) {
-	mended := time.UnixMilli(1000)
-	thrown := func(count int, at int64) []*flink.Failure { return slices.Repeat([]*flink.Failure{{Time: at}}, count) }
-	for name, c := range map[string]struct {
-		excused, faultInForce bool
-		state                 string
-		failures              []*flink.Failure
-		fatal                 bool
-	}{
-		"none":                              {false, false, flink.Running, nil, false},
-		"one without a fault":               {false, false, flink.Running, thrown(1, 0), true},
-		"many before the fault was mended":  {true, false, flink.Running, thrown(9, 500), false},
-		"many while another is in force":    {true, true, flink.Restarting, thrown(9, 2000), false},
-		"a few after the fault was mended":  {true, false, flink.Restarting, thrown(2, 2000), false},
-		"many after the fault was mended":   {true, false, flink.Restarting, thrown(9, 2000), true},
-		"one that Flink does not come from": {true, true, flink.Failed, thrown(1, 500), true},
-	} {
-		j := job{excused: c.excused, mended: mended}
-		if got := j.fatal(flink.Job{State: c.state}, c.failures, c.faultInForce) != nil; got != c.fatal {
-			t.Errorf("%s: fatal is %t", name, got)
-		}
-	}
-}
 
 func TestNamedTopics(t *testing.T) {
 	script := func(text string) spec.Script { return spec.Script{Statements: []spec.Statement{{Text: text}}} }

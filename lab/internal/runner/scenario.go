@@ -54,7 +54,7 @@ func Run(ctx context.Context, host *stack.Host, scenario *spec.Scenario, options
 		steps, err = run.Do(ctx, scenario.Steps)
 	}
 	if err == nil {
-		end = run.finish(ctx)
+		end = run.Finish(ctx)
 	}
 	result.conclude(setUp, steps, end)
 	if result.Failure != nil && ctx.Err() == nil && options.Evidence != "" {

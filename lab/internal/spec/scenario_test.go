@@ -134,7 +134,7 @@ func TestStepsThatAreRefused(t *testing.T) {
 		"- error: {contains: ''}":                                          "is empty",
 		"- error: {contains: []}":                                          "a text to look for",
 		"- exec: {service: ports, run: ls}":                                "unknown service",
-		"- fault: {kill: taskmanager}":                                     `Did you mean "taskmanager1"?`,
+		"- fault: {kill: taskmanagr1}":                                     `Did you mean "taskmanager1"?`,
 		"- fault: {kill: kdc, pause: kdc}":                                 "only one of",
 		"- change: {services: kafka}":                                      "change needs",
 		"- change: {write: {../x: y}}":                                     "service's folder",
