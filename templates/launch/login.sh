@@ -9,13 +9,14 @@ answer() {
 next_line() { IFS= read -r -t 10 -n 16384 line && line=${line%$'\r'}; }
 
 next_line || exit
-request=$line headers=() host='' origin='' bearer='' cookies=''
+request=$line headers=() host='' origin='' bearer='' cookies='' length=0 browser=''
 while next_line || exit; [[ $line ]]; do
   ((${#headers[@]} < 100)) || exit
   case ${line,,} in
   'authorization: bearer '*) bearer=${line##* } && continue ;;
   'cookie: '*) cookies="; ${line#* };" && continue ;;
   'connection: '*) continue ;;
+  'content-length: '*) length=${line#* } ;;
   'host: '*) host=${line#* } ;;
   'origin: '*) origin=${line#* } ;;
   esac
@@ -30,8 +31,7 @@ elif [[ $target == "/?token=$LAB_TOKEN "* ]]; then
   answer '303 See Other' "Location: $LAB_PATH/" "Set-Cookie: lab=$LAB_COOKIE; Path=$LAB_PATH/; HttpOnly; SameSite=Lax"
   exit
 elif [[ $target == "$LAB_PATH/"* && $cookies == *"; lab=$LAB_COOKIE;"* ]]; then
-  # Only a connection's first request is checked, and a browser shares connections between pages.
-  target=${target#"$LAB_PATH"}
+  target=${target#"$LAB_PATH"} browser=yes
   headers+=('Connection: close')
 elif [[ $bearer != "$LAB_TOKEN" ]]; then
   answer '401 Unauthorized' 'WWW-Authenticate: Bearer' 'Content-Type: text/html; charset=utf-8'
@@ -40,4 +40,10 @@ fi
 
 exec 3<>"/dev/tcp/$1/$2" || exit
 printf '%s\r\n' "$method $target" "${headers[@]}" '' >&3
-exec socat -b 262144 -lf /dev/null STDIO FD:3,nodelay
+[[ $browser ]] || exec socat -b 262144 -lf /dev/null STDIO FD:3,nodelay
+
+# A browser shares its connections between pages, so each one carries only the request that was checked.
+head -c "$length" >&3
+read -r _ status <&3 || exit
+printf '%s\r\n' "HTTP/1.1 ${status%$'\r'}" 'Connection: close' 'X-Frame-Options: DENY'
+exec cat <&3
