@@ -21,14 +21,12 @@ func TestFullFlinkCannotReachABrokerOutsideTheLab(t *testing.T) {
 	}
 	broker, network := find("container", "production", "kafka1"), find("network", "closed", "_host")
 	s.Run("docker", "network", "connect", network, broker)
-	addresses := strings.Fields(s.Run("docker", "inspect", "--format", "{{range .NetworkSettings.Networks}}{{.IPAddress}} {{end}}", broker))
+	// The host has no route to the broker's other address, so a connection to that one would leave the machine.
+	address := strings.TrimSpace(s.Run("docker", "inspect", "--format",
+		`{{range .NetworkSettings.Networks}}{{if eq (slice .NetworkID 0 12) "`+network+`"}}{{.IPAddress}}{{end}}{{end}}`, broker))
 	reaches := func(service string) bool {
-		for _, address := range addresses {
-			if s.Try("lab", "exec", "--name", "closed", service, "--", "timeout", "3", "bash", "-c", "exec 3<>/dev/tcp/"+address+"/9092").Code == 0 {
-				return true
-			}
-		}
-		return false
+		dial := "exec 3<>/dev/tcp/" + address + "/9092"
+		return s.Try("lab", "exec", "--name", "closed", service, "--", "timeout", "3", "bash", "-c", dial).Code == 0
 	}
 	if !reaches("ports") {
 		t.Fatal("the broker is out of everyone's reach, so this test shows nothing")
@@ -38,7 +36,7 @@ func TestFullFlinkCannotReachABrokerOutsideTheLab(t *testing.T) {
 			t.Errorf("%s reached the broker", service)
 		}
 	}
-	for _, bootstrap := range []string{addresses[0] + ":9092", "mq1.corp.example:9092"} {
+	for _, bootstrap := range []string{address + ":9092", "mq1.corp.example:9092"} {
 		got := s.Try("lab", "sql", "--name", "closed", "-e", fmt.Sprintf(`CREATE TABLE t (x STRING) WITH ('connector' = 'kafka', 'topic' = 't',
 			'format' = 'raw', 'properties.bootstrap.servers' = '%s'); INSERT INTO t VALUES ('leak')`, bootstrap))
 		if got.Code != 1 || !strings.Contains(got.Stderr, "kafka.hosts") {
