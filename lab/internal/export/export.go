@@ -110,7 +110,8 @@ func (e *exporter) scenario(ctx context.Context) (*spec.Scenario, error) {
 	}
 	s.Steps = slices.Concat(changes, before, e.sqlSteps(work), after, data.outputs, e.errorSteps(work))
 	// SQL that logs in with this lab's password works in a replay only if that lab has the same one.
-	if password := e.hider.Placeholder("password", stack.UserPassword(e.lab)); bytes.Contains(e.files[statementsFile], []byte(tagOf(password))) {
+	password := e.hider.Placeholder("password", stack.UserPassword(e.lab))
+	if bytes.Contains(e.files[statementsFile], []byte(tagOf(password))) {
 		s.Lab.Security.Password = password
 	}
 	if len(s.Steps) == 0 {

@@ -22,12 +22,15 @@ func namePlaceholders(files map[string][]byte) (needed []string) {
 	names := shortNames(replayed() + string(files[historyFile]))
 	for _, file := range []string{spec.ScenarioFile, statementsFile, historyFile} {
 		if content, exists := files[file]; exists {
-			files[file] = tagged.ReplaceAllFunc(content, func(name []byte) []byte { return []byte(names[tagOf(string(name))]) })
+			files[file] = tagged.ReplaceAllFunc(content, func(name []byte) []byte {
+				return []byte(names[tagOf(string(name))])
+			})
 		}
 	}
 	needed = slices.Compact(slices.Sorted(slices.Values(sqltext.Placeholders(replayed()))))
 	if len(needed) > 0 {
-		list := "# Values were hidden. To replay, set each as an environment variable:\n#   " + strings.Join(needed, "\n#   ") + "\n"
+		list := "# Values were hidden. To replay, set each as an environment variable:\n#   " +
+			strings.Join(needed, "\n#   ") + "\n"
 		files[spec.ScenarioFile] = append([]byte(list), files[spec.ScenarioFile]...)
 	}
 	return needed

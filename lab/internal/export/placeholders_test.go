@@ -14,8 +14,9 @@ func TestEachHiddenValueHasOneName(t *testing.T) {
 	files := map[string][]byte{
 		spec.ScenarioFile: []byte("a: " + hider.Option("pin", "one")),
 		// The masks are those of a journal that an earlier release wrote.
-		statementsFile: []byte(hider.SQL("('x'='one', 'pin'='two', 'y'='${LAB_SECRET_PIN_2}', 'z'='******', 'z'='******')")),
-		historyFile:    []byte(hider.SQL("('x'='two', 'failed'='three')")),
+		statementsFile: []byte(hider.SQL("('x'='one', 'pin'='two', 'y'='${LAB_SECRET_PIN_2}', " +
+			"'z'='******', 'z'='******')")),
+		historyFile: []byte(hider.SQL("('x'='two', 'failed'='three')")),
 	}
 	needed := strings.ReplaceAll(strings.Join(namePlaceholders(files), " "), sqltext.SecretPrefix, "")
 	if needed != "PIN PIN_2 PIN_3 Z Z_2" {

@@ -35,7 +35,9 @@ func finalCheck() StepResult {
 
 // record does a step's work as one phase, and writes its masked outcome to result.
 // The work sees errors and logs as they are, so that masking never changes a verdict.
-func record(ctx context.Context, result *StepResult, ofLab func(string) string, work func(context.Context) error) error {
+func record(
+	ctx context.Context, result *StepResult, ofLab func(string) string, work func(context.Context) error,
+) error {
 	mask := func(text string) string {
 		if text == "" {
 			return ""

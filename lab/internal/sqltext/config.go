@@ -53,7 +53,8 @@ func inConfig(file, text string) *finder {
 
 // configValue judges a value of YAML, without its quotes.
 func (f *finder) configValue(name string, from, to int) {
-	if value := f.text[from:to]; len(value) > 1 && value[0] == value[len(value)-1] && strings.IndexByte(`"'`, value[0]) >= 0 {
+	value := f.text[from:to]
+	if len(value) > 1 && value[0] == value[len(value)-1] && strings.IndexByte(`"'`, value[0]) >= 0 {
 		from, to = from+1, to-1
 	} else if comment := strings.Index(value, " #"); comment >= 0 {
 		f.hide("comment", from+comment+len(" #"), to)

@@ -93,8 +93,11 @@ func (f *finder) bareNames() {
 		return
 	}
 	for _, start := range hintStart().FindAllStringIndex(f.text, -1) {
-		at := start[1]
-		for m := hintOption().FindStringSubmatchIndex(f.text[at:]); m != nil; m = hintOption().FindStringSubmatchIndex(f.text[at:]) {
+		for at := start[1]; ; {
+			m := hintOption().FindStringSubmatchIndex(f.text[at:])
+			if m == nil {
+				break
+			}
 			f.option(f.text[at+m[2]:at+m[3]], at+m[4], at+m[5])
 			at += m[1]
 		}

@@ -49,7 +49,8 @@ var (
 	number = lazy(`^-?\d+(?:\.\d+)?(?:E-?\d+|-\d+)?$`)
 	word   = lazy(`^(?:[a-z_-]+|[A-Z_-]+)$`)
 	// neverSecret matches what is harmless under any name: a switch, a time or a size with its unit, a class.
-	neverSecret = lazy(`^(?:(?i:true|false|none|all-unnamed|\d{1,10}(?:\.\d+)? ?(?:ms|s|sec|m|min|h|d|(?:second|minute|hour|day|byte)s?|[kmg]?b|[kmg]))` +
+	neverSecret = lazy(`^(?:(?i:true|false|none|all-unnamed|` +
+		`\d{1,10}(?:\.\d+)? ?(?:ms|s|sec|m|min|h|d|(?:second|minute|hour|day|byte)s?|[kmg]?b|[kmg]))` +
 		`|\[?(?:(?:class )?(?:org|com|io|net|javax?|kafka|software)(?:\.[a-z][a-z0-9_]*)+\.[A-Z][\w$]*(?:, ?)?)*\]?)$`)
 )
 
@@ -88,8 +89,9 @@ func isHarmless(section, name, value string) bool {
 
 // secretEndings is for free text, where nothing but its name tells an option from other words.
 var secretEndings = []string{
-	"password", "passwd", "pwd", "passphrase", "secret", "token", "credential", "credentials", "userinfo", "authorization",
-	"apikey", "accesskey", "secretkey", "privatekey", "accountkey", "keystorekey", "authparams", "accesssignature",
+	"password", "passwd", "pwd", "passphrase", "secret", "token", "credential", "credentials", "userinfo",
+	"authorization", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "keystorekey", "authparams",
+	"accesssignature",
 }
 
 func isSecretName(name string) bool {

@@ -14,7 +14,8 @@ var (
 	jaasString = lazy(`^(?:[^"\\\n]|\\.)*`)
 	javaFlag   = lazy(`(?:"[^"]*"|'[^']*'|\S)+`)
 	// plainFlag matches the flags of the JVM that take no free text.
-	plainFlag = lazy(`^(?:--add-(?:opens|exports|modules)\S*|-X[\w:+=./*,%@-]+|-verbose\S*|-server|-ea|-D[\w.-]+|[\w./]+=ALL-UNNAMED)$`)
+	plainFlag = lazy(`^(?:--add-(?:opens|exports|modules)\S*|-X[\w:+=./*,%@-]+|` +
+		`-verbose\S*|-server|-ea|-D[\w.-]+|[\w./]+=ALL-UNNAMED)$`)
 )
 
 // jaas searches a JAAS configuration. It may well be malformed, so what is not understood is hidden.

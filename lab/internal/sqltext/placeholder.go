@@ -129,8 +129,9 @@ func fill(text string, kindAt func(int) byte) (string, error) {
 		copied = m[1]
 	}
 	if len(missing) > 0 {
-		return "", &Error{1 + strings.Count(text[:first], "\n"), problem.Input("no value is set for %s", strings.Join(missing, ", ")).
-			Try("Each stands for a hidden value. Set the environment variable of that name, as in: export %s='...'", missing[0])}
+		err := problem.Input("no value is set for %s", strings.Join(missing, ", ")).
+			Try("Set each hidden value as an environment variable, as in: export %s='...'", missing[0])
+		return "", &Error{1 + strings.Count(text[:first], "\n"), err}
 	}
 	return out.String() + text[copied:], nil
 }

@@ -131,7 +131,8 @@ func formsOf(value string) []string {
 	return []string{
 		value, strings.ToLower(value), strings.ToUpper(value), url.QueryEscape(value), url.PathEscape(value),
 		unquoted(quote.SQL(value)), unquoted(quote.JSON(value)), quote.Properties(value),
-		inJAAS, unquoted(quote.SQL(inJAAS)), quote.Properties(inJAAS), base64.RawStdEncoding.EncodeToString([]byte(value)),
+		inJAAS, unquoted(quote.SQL(inJAAS)), quote.Properties(inJAAS),
+		base64.RawStdEncoding.EncodeToString([]byte(value)),
 	}
 }
 

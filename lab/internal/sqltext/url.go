@@ -14,7 +14,8 @@ var (
 func (f *finder) url(at int) int {
 	from := at + len("://")
 	to := from
-	for to < len(f.text) && !strings.ContainsRune(" \t\r\n'\"<>`", rune(f.text[to])) && !strings.HasPrefix(f.text[to:], "://") {
+	for to < len(f.text) && !strings.ContainsRune(" \t\r\n'\"<>`", rune(f.text[to])) &&
+		!strings.HasPrefix(f.text[to:], "://") {
 		to++
 	}
 	lead := f.text[max(0, at-len("pekko.ssl.tcp")):at]
@@ -58,8 +59,8 @@ func (f *finder) address(name string, from, to int) {
 
 func (f *finder) oneAddress(name, scheme string, from, to int) {
 	rest := f.text[from:to]
-	if sign := strings.LastIndexByte(rest, '@'); sign >= 0 && !strings.HasPrefix(rest, "/") && !strings.HasSuffix(rest, "@HOST_PORT@") &&
-		!strings.Contains(rest, ":@HOST_PORT@") {
+	sign := strings.LastIndexByte(rest, '@')
+	if sign >= 0 && !strings.HasPrefix(rest, "/") && !strings.Contains(rest, ":@HOST_PORT@") {
 		// An @ in a parameter, as in ?user=a@b, is hidden with that parameter.
 		if before := rest[:sign]; !hostAndParameters().MatchString(before) {
 			f.login(from, from+sign)
@@ -102,7 +103,8 @@ func (f *finder) parameters(from, to int, jdbc bool) int {
 		name := parameterName().FindString(f.text[at:to])
 		value := at + len(name)
 		end := value + parameterLength(f.text[value:to], separators)
-		if name = strings.TrimSuffix(name, "="); sectionOf(name) == "text" && strings.ContainsAny(f.text[value:end], "=;&") {
+		name = strings.TrimSuffix(name, "=")
+		if sectionOf(name) == "text" && strings.ContainsAny(f.text[value:end], "=;&") {
 			f.hide(name, value, end)
 		} else if sectionOf(name) != "address" || strings.ContainsAny(f.text[value:end], "=@?") {
 			f.parameter(name, value, end)
@@ -128,7 +130,8 @@ func parameterLength(rest, separators string) int {
 		at = max(0, strings.IndexByte(rest, '}'))
 	}
 	for ; at < len(rest); at++ {
-		if strings.IndexByte(separators, rest[at]) >= 0 && (at == len(rest)-1 || parameterName().MatchString(rest[at+1:])) {
+		if strings.IndexByte(separators, rest[at]) >= 0 &&
+			(at == len(rest)-1 || parameterName().MatchString(rest[at+1:])) {
 			break
 		}
 	}

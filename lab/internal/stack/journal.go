@@ -103,7 +103,8 @@ func ParseHistory(text string) (entries []JournalEntry) {
 		}
 		statements, _ := sqltext.Split(unescape.Replace(input)) // what cannot be split never ran
 		for _, statement := range statements {
-			entries = append(entries, JournalEntry{Session: Typed, Time: time.UnixMilli(millis), Statement: statement.Text})
+			entry := JournalEntry{Session: Typed, Time: time.UnixMilli(millis), Statement: statement.Text}
+			entries = append(entries, entry)
 		}
 	}
 	return entries

@@ -40,7 +40,8 @@ func memoryOf(l *Lab) *memory {
 	key := l.Dir + l.layout.Secrets.Store // a new lab may get the folder of an old one
 	stored, found := memories.Load(key)
 	if !found {
-		stored, _ = memories.LoadOrStore(key, &memory{folder: l.folder, secrets: NewSecrets(l.Spec), changed: map[string]time.Time{}})
+		empty := &memory{folder: l.folder, secrets: NewSecrets(l.Spec), changed: map[string]time.Time{}}
+		stored, _ = memories.LoadOrStore(key, empty)
 	}
 	m := stored.(*memory)
 	m.first.Do(func() {
@@ -72,7 +73,8 @@ func NewSecrets(settings spec.Lab) *sqltext.Secrets {
 	for _, topic := range settings.Kafka.Topics {
 		names = append(names, topic.Name)
 	}
-	return &sqltext.Secrets{Public: func(text string) bool { return slices.Contains(names, text) || explain.Mentions(text) }}
+	public := func(text string) bool { return slices.Contains(names, text) || explain.Mentions(text) }
+	return &sqltext.Secrets{Public: public}
 }
 
 // SecretsOfSettings returns the values of a lab file that are not known to be harmless.
