@@ -45,7 +45,8 @@ func newPrivateLab(s *sandbox, folder, printed string) *privateLab {
 // curlStatus returns the status of an answer, or 000 if there is none.
 func curlStatus(s *sandbox, args ...string) string {
 	s.t.Helper()
-	return s.Try("curl", append([]string{"-qs", "--noproxy", "*", "-m", "60", "-o", "/dev/null", "-w", "%{http_code}"}, args...)...).Stdout
+	flags := []string{"-qs", "--noproxy", "*", "-m", "60", "-o", "/dev/null", "-w", "%{http_code}"}
+	return s.Try("curl", append(flags, args...)...).Stdout
 }
 
 func (l *privateLab) asOwner(args ...string) string {
@@ -211,13 +212,15 @@ func (l *privateLab) checkTokenIsHidden() {
 	})
 	page := strings.TrimSpace(string(opened))
 	wantAll(l.t, l.Run("cat", page), `url=`+l.link+`"`)
+	inspect := append([]string{"inspect"}, strings.Fields(l.compose("ps", "--quiet"))...)
+	readable := []string{l.folder, "-type", "f", "-size", "-64k", "-perm", "/044", "-exec", "cat", "{}", "+"}
 	for where, text := range map[string]string{
 		"the browser's arguments": page,
 		"the process list":        l.Try("sh", "-c", "cat /proc/[0-9]*/cmdline").Stdout,
-		"docker inspect":          l.Run("docker", append([]string{"inspect"}, strings.Fields(l.compose("ps", "--quiet"))...)...),
+		"docker inspect":          l.Run("docker", inspect...),
 		"lab status":              l.Lab("status") + l.Lab("status", "--json"),
 		"the logs":                l.compose("logs"),
-		"a file that others read": l.Run("find", l.folder, "-type", "f", "-size", "-64k", "-perm", "/044", "-exec", "cat", "{}", "+"),
+		"a file that others read": l.Run("find", readable...),
 	} {
 		if strings.Contains(text, l.token) {
 			l.t.Errorf("the token is in %s", where)

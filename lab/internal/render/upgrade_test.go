@@ -51,7 +51,8 @@ func TestMakePrivate(t *testing.T) {
 		closed := got.Networks["lab"].Options["com.docker.network.bridge.inhibit_ipv4"] == "true"
 		guarded := got.Services[spec.Ports].Entrypoint[1] == "/lab/ports.sh"
 		kept := got.Services["cache"].Image == "redis:7" && strings.Contains(string(once), "# mine") &&
-			got.Networks["lab"].Internal != wantRouter && strings.Contains(string(once), "1400") == strings.Contains(network, "1400")
+			got.Networks["lab"].Internal != wantRouter &&
+			strings.Contains(string(once), "1400") == strings.Contains(network, "1400")
 		if !closed || !guarded || !kept || hasRouter != wantRouter {
 			t.Errorf("%q gave:\n%s", network, once)
 		}
@@ -69,7 +70,10 @@ func TestMakePrivate(t *testing.T) {
 func TestUpgradeAddsOnlyNewOptionsThatTheUserHasNotSet(t *testing.T) {
 	const option = "metrics.fetcher.update-interval: "
 	wanted := workdir.File{Name: Lab{}.ConfigFile(spec.Jobmanager), Content: []byte("deleted: 1\n" + option + "20\n")}
-	for edited, want := range map[string]string{"mine: 1\n": "mine: 1\n" + option + "20\n", option + "7\n": option + "7\n"} {
+	for edited, want := range map[string]string{
+		"mine: 1\n":    "mine: 1\n" + option + "20\n",
+		option + "7\n": option + "7\n",
+	} {
 		if got, err := Upgrade(Lab{}, wanted, []byte(edited)); err != nil || string(got) != want {
 			t.Errorf("%q gave %q, %v", edited, got, err)
 		}
