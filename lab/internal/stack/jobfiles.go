@@ -87,15 +87,7 @@ func noteJar(folder workdir.Dir) error {
 
 // purgeJobFiles keeps what jobs wrote from reaching the next lab of this name.
 func purgeJobFiles(ctx context.Context, lab *Lab) error {
-	journal, err := lab.Journal()
-	if err != nil {
-		return err
-	}
-	statements := make([]string, len(journal))
-	for i, entry := range journal {
-		statements[i] = entry.Statement
-	}
-	sinks := SinkFolders(statements)
+	sinks := SinkFolders(knownStatements(lab))
 	var firstJar time.Time
 	ranJar := lab.folder.Load(firstJarRecord, &firstJar) == nil
 	return SweepData(ctx, lab, func(file workdir.DataFile) workdir.Fate {
@@ -109,4 +101,20 @@ func purgeJobFiles(ctx context.Context, lab *Lab) error {
 		}
 		return workdir.Stay
 	})
+}
+
+// knownStatements returns what the lab has run, oldest first. What cannot be read only makes more files doubtful.
+func knownStatements(lab *Lab) (statements []string) {
+	initial, _ := lab.initStatements()
+	for _, statement := range initial {
+		statements = append(statements, statement.Text)
+	}
+	journal, _ := lab.Journal()
+	history, _ := lab.folder.Read(HistoryFile)
+	journal = append(journal, ParseHistory(string(history))...)
+	slices.SortStableFunc(journal, func(a, b JournalEntry) int { return a.Time.Compare(b.Time) })
+	for _, entry := range journal {
+		statements = append(statements, entry.Statement)
+	}
+	return statements
 }
