@@ -88,7 +88,8 @@ func checkOnlyOneIsUp(ctx context.Context, host *stack.Host, strays []stack.Stra
 		names = append(names, stray.Name+" (its folder is gone or damaged)")
 	}
 	if err == nil && len(names) > 1 {
-		return problem.Input("there are several labs: %s", strings.Join(names, ", ")).Try("Choose one with --name, or use --all.")
+		return problem.Input("there are several labs: %s", strings.Join(names, ", ")).
+			Try("Choose one with --name, or use --all.")
 	}
 	return err
 }

@@ -29,7 +29,8 @@ func (a *app) lsCommand() *cobra.Command {
 				if s.Running() == 0 {
 					s.FlinkUI = "-"
 				}
-				rows = append(rows, []string{s.Name, s.Flink, s.Kafka, securityLabel(s.Protocol, s.Mechanism), s.FlinkUI, condition(s)})
+				security := securityLabel(s.Protocol, s.Mechanism)
+				rows = append(rows, []string{s.Name, s.Flink, s.Kafka, security, s.FlinkUI, condition(s)})
 			}
 			return a.table(rows)
 		},
@@ -52,7 +53,8 @@ func allStatuses(ctx context.Context) ([]stack.Status, error) {
 		return nil, err
 	}
 	for _, stray := range strays {
-		progress.Notice(ctx, "The folder of %s is gone or damaged. `lab down --name %[1]s` removes what is left.", stray.Name)
+		progress.Notice(ctx, "The folder of %s is gone or damaged. `lab down --name %[1]s` removes what is left.",
+			stray.Name)
 	}
 	statuses := make([]stack.Status, len(labs))
 	var group errgroup.Group

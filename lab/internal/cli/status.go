@@ -64,7 +64,8 @@ func (a *app) showStatus(lab *stack.Lab, status stack.Status) error {
 		failed = failed || job.State == flink.Failed
 	}
 	if failed {
-		fmt.Fprintf(a.stderr, "\nA failed job counts until you start it again, or run `lab restart jobmanager --name %s`.\n", lab.Name)
+		fmt.Fprintf(a.stderr, "\nA failed job counts until you start it again, or run `lab restart jobmanager --name %s`.\n",
+			lab.Name)
 	}
 	return nil
 }

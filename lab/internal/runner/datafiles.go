@@ -30,7 +30,8 @@ func claimFiles(lab *stack.Lab, scenario *spec.Scenario) (*dataFiles, error) {
 	d := &dataFiles{before: map[string]bool{}, outputs: stack.SinkFolders(statements)}
 	for _, file := range files {
 		d.before[file.Name] = true
-		if i := slices.IndexFunc(d.outputs, func(folder string) bool { return file.In(folder) }); i >= 0 && file.NamedBySink() {
+		i := slices.IndexFunc(d.outputs, func(folder string) bool { return file.In(folder) })
+		if i >= 0 && file.NamedBySink() {
 			return nil, problem.Input("the lab %s already has a job's files in /data/%s", lab.Name, d.outputs[i]).
 				Try("Run the scenario without --name, or give its table another path.")
 		}
@@ -97,6 +98,7 @@ func (d *dataFiles) sweep(ctx context.Context, lab *stack.Lab, jobs jobsOfRun) e
 func (d *dataFiles) fate(file workdir.DataFile, jobs jobsOfRun) workdir.Fate {
 	owner := file.StateOf()
 	owns := func(id string) bool { return owner != "" && strings.HasPrefix(id, owner) }
+	isBelow := func(folder string) bool { return strings.HasPrefix(folder, file.Name+"/") }
 	switch {
 	case d.before[file.Name]:
 		return workdir.Stay
@@ -108,7 +110,7 @@ func (d *dataFiles) fate(file workdir.DataFile, jobs jobsOfRun) workdir.Fate {
 		return workdir.Delete
 	case file.In(d.outputs...), jobs.alone:
 		return workdir.MoveAside
-	case file.IsDir && slices.ContainsFunc(d.outputs, func(out string) bool { return strings.HasPrefix(out, file.Name+"/") }):
+	case file.IsDir && slices.ContainsFunc(d.outputs, isBelow):
 		return workdir.Delete
 	}
 	return workdir.Stay

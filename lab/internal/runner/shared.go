@@ -108,7 +108,8 @@ func (s *sharedLab) claimTopics(ctx context.Context, client *kafka.Client, scena
 			Try("Run the scenario without --name, or give its topics other names.")
 	}
 	if len(empty) > 0 {
-		progress.Notice(ctx, "The lab already has %s, so what the scenario writes there will stay.", strings.Join(empty, ", "))
+		progress.Notice(ctx, "The lab already has %s, so what the scenario writes there will stay.",
+			strings.Join(empty, ", "))
 	}
 	return nil
 }

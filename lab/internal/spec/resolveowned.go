@@ -113,7 +113,8 @@ func listing(items ...string) ownedOption {
 	return ownedOption{needs: fmt.Sprint("list ", strings.Join(items, " and ")), fits: func(v string) bool {
 		v = strings.ReplaceAll(strings.ToLower(v), "//0.0.0.0:", "//:")
 		listed := strings.FieldsFunc(v, func(r rune) bool { return r == ',' || r == ';' || r == ' ' })
-		return !slices.ContainsFunc(items, func(item string) bool { return !slices.Contains(listed, strings.ToLower(item)) })
+		missing := func(item string) bool { return !slices.Contains(listed, strings.ToLower(item)) }
+		return !slices.ContainsFunc(items, missing)
 	}}
 }
 

@@ -10,6 +10,7 @@ import (
 	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/workdir"
 )
 
 // stopLimit is how long a service may take to stop before it is killed.
@@ -42,7 +43,11 @@ func (l *Lab) Purge(ctx context.Context) error {
 			return os.RemoveAll(l.Dir)
 		}
 		for _, name := range kept {
-			progress.Notice(ctx, "Kept your file %s", l.folder.Path(name))
+			what := "your file"
+			if name == workdir.AsideFolder {
+				what = "the files that were moved aside, in"
+			}
+			progress.Notice(ctx, "Kept %s %s", what, l.folder.Path(name))
 		}
 		return err
 	})

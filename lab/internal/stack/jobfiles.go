@@ -19,10 +19,11 @@ import (
 const firstJarRecord = "first-jar"
 
 var (
-	createTable = regexp.MustCompile(`(?i)\b(?:CREATE|REPLACE)\s+(?:TEMPORARY\s+)?TABLE\s+(?:IF\s+NOT\s+EXISTS\s+)?([^\s(]+)`)
-	asSelect    = regexp.MustCompile(`(?i)'\s*\)\s*AS\b`)
-	insertInto  = regexp.MustCompile(`(?i)\bINSERT\s+(?:INTO|OVERWRITE)\s+([^\s(]+)`)
-	pathOption  = regexp.MustCompile(`'path'\s*=\s*'([^']*)'`)
+	createTable = regexp.MustCompile(`(?i)\b(?:CREATE|REPLACE)\s+(?:TEMPORARY\s+)?TABLE\s+` +
+		`(?:IF\s+NOT\s+EXISTS\s+)?([^\s(]+)`)
+	asSelect   = regexp.MustCompile(`(?i)'\s*\)\s*AS\b`)
+	insertInto = regexp.MustCompile(`(?i)\bINSERT\s+(?:INTO|OVERWRITE)\s+([^\s(]+)`)
+	pathOption = regexp.MustCompile(`'path'\s*=\s*'([^']*)'`)
 )
 
 // SinkFolders returns the folders below /data that the statements, run in this order, write to.
@@ -47,7 +48,8 @@ func SinkFolders(statements []string) (folders []string) {
 }
 
 func tableName(identifier string) string {
-	return strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(identifier, "`", ""), "default_catalog."), "default_database.")
+	name := strings.TrimPrefix(strings.ReplaceAll(identifier, "`", ""), "default_catalog.")
+	return strings.TrimPrefix(name, "default_database.")
 }
 
 // DataFolder returns what follows /data/ in a path or file: URL of Flink's containers, or "" for any other text.

@@ -57,7 +57,7 @@ func (d Dir) survey() (own []string, edits []Edit, err error) {
 		switch {
 		case err != nil:
 			return err
-		case name == asideFolder && entry.IsDir():
+		case name == AsideFolder && entry.IsDir():
 			return fs.SkipDir
 		case isOutput(name):
 			own = append(own, name)
@@ -106,8 +106,8 @@ func (d Dir) Purge() (kept []string, err error) {
 		}
 	}
 	d.removeEmpty(".")
-	if info, err := os.Lstat(d.Path(asideFolder)); err == nil && info.IsDir() {
-		kept = append(kept, asideFolder)
+	if info, err := os.Lstat(d.Path(AsideFolder)); err == nil && info.IsDir() {
+		kept = append(kept, AsideFolder)
 	}
 	return kept, nil
 }

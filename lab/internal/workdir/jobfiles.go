@@ -13,8 +13,8 @@ import (
 const (
 	// flinkData is the folder that Flink's containers have as /data. The user puts files there, and so do jobs.
 	flinkData = "data/flink"
-	// asideFolder holds files that may be a job's or the user's. No container sees it.
-	asideFolder = "set-aside"
+	// AsideFolder holds files that may be a job's or the user's. No container sees it.
+	AsideFolder = "set-aside"
 )
 
 var (
@@ -104,7 +104,7 @@ func (d Dir) Sweep(fateOf func(DataFile) Fate) (swept Swept, err error) {
 		return swept, err
 	}
 	defer root.Close()
-	aside := path.Join(asideFolder, time.Now().Format("2006-01-02-150405.000000"))
+	aside := path.Join(AsideFolder, time.Now().Format("2006-01-02-150405.000000"))
 	swept.Folder = d.Path(aside)
 	for i := len(files) - 1; i >= 0; i-- {
 		file := files[i]

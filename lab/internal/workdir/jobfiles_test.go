@@ -32,7 +32,7 @@ func TestSweepDeletesMovesAsideAndFollowsNoLink(t *testing.T) {
 	}
 	kept, err := d.Purge()
 	must(t, err)
-	if want := []string{"data/flink/mine/c", asideFolder}; !slices.Equal(kept, want) {
+	if want := []string{"data/flink/mine/c", AsideFolder}; !slices.Equal(kept, want) {
 		t.Errorf("purging kept %v, want %v", kept, want)
 	}
 }
