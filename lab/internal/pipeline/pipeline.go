@@ -16,6 +16,7 @@ import (
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/wait"
 )
 
@@ -33,6 +34,11 @@ type Pipeline struct {
 	Down func(host string) bool
 	// FaultInForce puts off the count of replayed records, since the jobs may restart yet.
 	FaultInForce bool
+}
+
+// New returns a pipeline of some of a lab's jobs. The client stays the caller's.
+func New(lab *stack.Lab, client *kafka.Client, jobs ...*Job) *Pipeline {
+	return &Pipeline{Cluster: lab.Flink(), Kafka: client, Brokers: lab.Spec.Kafka.Brokers, Jobs: jobs}
 }
 
 // Goal says what a wait is for.

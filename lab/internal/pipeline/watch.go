@@ -24,7 +24,7 @@ func CatchUp(ctx context.Context, lab *stack.Lab, jobID string, limit time.Durat
 	}
 	defer client.Close()
 	job := &Job{ID: jobID}
-	p := &Pipeline{Cluster: lab.Flink(), Kafka: client, Brokers: lab.Spec.Kafka.Brokers, Jobs: []*Job{job}}
+	p := New(lab, client, job)
 	watched, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	go func() {

@@ -48,7 +48,7 @@ func (t *Trial) Flows(ctx context.Context, within time.Duration) error {
 		return err
 	}
 	// The job may yet fail on a later record, or pass on one that it should drop.
-	p := &pipeline.Pipeline{Cluster: t.Lab.Flink(), Kafka: client, Brokers: t.Lab.Spec.Kafka.Brokers, Jobs: []*pipeline.Job{job}}
+	p := pipeline.New(t.Lab, client, job)
 	if _, err := p.Rest(ctx, pipeline.Goal{Topics: []string{OutputTopic}, Within: within, Settle: spec.DefaultSettle}); err != nil {
 		return cmp.Or(t.jobFailure(ctx, job.ID), t.Lab.MaskError(err))
 	}

@@ -9,8 +9,10 @@ import (
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/records"
+	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 )
 
@@ -75,11 +77,33 @@ func (c *JobCheck) look(ctx context.Context, lab *stack.Lab) error {
 	for _, job := range jobs {
 		if !job.Ended() && strings.Contains(strings.ToLower(job.Name), strings.ToLower(c.Name)) {
 			if found = c.lookAt(ctx, cluster, job); found == nil {
+				found = checkReads(ctx, lab, job)
+			}
+			if found == nil {
 				return nil
 			}
 		}
 	}
 	return found
+}
+
+// checkReads fails for a job that only seems to work: one that never connects, or is between two crashes.
+func checkReads(ctx context.Context, lab *stack.Lab, before flink.Job) error {
+	client, err := lab.Kafka()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	job := &pipeline.Job{ID: before.ID, Foreign: true}
+	p := pipeline.New(lab, client, job)
+	if _, err := p.Rest(ctx, pipeline.Goal{Within: restLimit, Settle: spec.DefaultSettle}); err != nil {
+		return lab.MaskError(err)
+	}
+	after, _, err := p.Cluster.Job(ctx, before.ID)
+	if err == nil && after.Modified != before.Modified {
+		return fmt.Errorf("job %s has just restarted", before.Name)
+	}
+	return err
 }
 
 func (c *JobCheck) lookAt(ctx context.Context, cluster *flink.Cluster, job flink.Job) error {
