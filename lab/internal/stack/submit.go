@@ -11,6 +11,7 @@ import (
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/workdir"
 )
 
@@ -43,13 +44,16 @@ func (l *Lab) Submit(ctx context.Context, s Submission) error {
 	if err := noteJar(l.folder); err != nil {
 		return err
 	}
+	if err := memoryOf(l).learn(sqltext.ValuesInArguments(s.Args)); err != nil {
+		return err
+	}
 	jobs, err := l.runProgram(ctx, s)
 	for _, id := range jobs {
 		if err == nil {
 			err = l.Flink().AwaitRunning(ctx, id)
 		}
 	}
-	return l.MaskError(err)
+	return maskErrorFor(ctx, l, err)
 }
 
 func (l *Lab) runProgram(ctx context.Context, s Submission) (jobs []string, err error) {
@@ -66,7 +70,7 @@ func (l *Lab) runProgram(ctx context.Context, s Submission) (jobs []string, err 
 		args = append(args, "--fromSavepoint", s.Savepoint)
 	}
 	command := c.command(append(append(args, c.inContainer+"/job.jar"), s.Args...)...)
-	mask := l.masker()
+	mask := maskerFor(ctx, l)
 	var log strings.Builder
 	stdout := &lineWriter{each: func(line string) error {
 		if id, submitted := strings.CutPrefix(strings.TrimSpace(line), "Job has been submitted with JobID "); submitted {
