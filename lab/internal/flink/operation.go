@@ -13,8 +13,12 @@ import (
 	"flinklab/lab/internal/wait"
 )
 
-// healthInterval is how often the job behind a silent query is looked at.
-const healthInterval = 250 * time.Millisecond
+const (
+	// healthInterval is how often the job behind a silent query is looked at.
+	healthInterval = 250 * time.Millisecond
+	// cancelDelay is how long a query that its user has left may take to start before it is cancelled.
+	cancelDelay = 8 * time.Second
+)
 
 // The gateway's row formats.
 const (
@@ -112,7 +116,7 @@ func (op *operation) deliver(ctx context.Context, out Output) (err error) {
 		if p.ResultType == "EOS" {
 			return op.outcome(ctx, job, nil)
 		}
-		if p, err = op.nextRows(ctx, job, out.Idle); err != nil {
+		if p, err = op.nextRows(ctx, job); err != nil {
 			return err
 		}
 	}
@@ -120,7 +124,7 @@ func (op *operation) deliver(ctx context.Context, out Output) (err error) {
 
 // nextRows waits for a page with rows, or the last. The gateway says nothing
 // of a job that restarts forever, so the jobmanager is asked as well.
-func (op *operation) nextRows(ctx context.Context, job *tracker, idle func()) (next *page, err error) {
+func (op *operation) nextRows(ctx context.Context, job *tracker) (next *page, err error) {
 	err = wait.For(ctx, "rows", noLimit, func(ctx context.Context) error {
 		p, err := op.fetch(ctx)
 		if err != nil {
@@ -129,9 +133,6 @@ func (op *operation) nextRows(ctx context.Context, job *tracker, idle func()) (n
 		if len(p.Results.Data) > 0 || p.ResultType == "EOS" {
 			next = p
 			return nil
-		}
-		if idle != nil {
-			idle()
 		}
 		if op.jobID != "" && time.Since(job.lastListed) > healthInterval {
 			if _, err := job.poll(ctx); err != nil {
@@ -170,6 +171,9 @@ func (op *operation) close(ctx context.Context, keepJob bool) {
 		_ = op.firstPage(ctx) // it may be about to submit a job
 	}
 	if op.jobID != "" && !keepJob {
+		if op.first != nil && op.first.IsQueryResult {
+			op.awaitDeployment(ctx, cancelDelay)
+		}
 		_ = op.session.cluster.Cancel(ctx, op.jobID)
 	}
 	_ = op.session.api.call(ctx, http.MethodDelete, op.path+"/close", nil, nil)

@@ -64,10 +64,16 @@ func (s *Session) start(ctx context.Context, statement string) (*operation, erro
 	return recast, nil
 }
 
-// discard closes a query that has only just been submitted. It lets the job start first: cancelling a query's
-// sink before it has opened throws an exception that kills the taskmanager.
+// discard closes a query that has only just been submitted.
 func (op *operation) discard(ctx context.Context) {
-	_ = wait.For(ctx, "the job to run", deployLimit, func(ctx context.Context) error {
+	op.awaitDeployment(ctx, deployLimit)
+	op.close(ctx, false)
+}
+
+// awaitDeployment comes before a query is cancelled: cancelling its sink before that has
+// opened throws an exception that kills the taskmanager.
+func (op *operation) awaitDeployment(ctx context.Context, limit time.Duration) {
+	_ = wait.For(ctx, "the job to run", limit, func(ctx context.Context) error {
 		jobs, err := op.session.cluster.Jobs(ctx)
 		for _, job := range jobs {
 			// Without a first page, the job's id is not known.
@@ -77,7 +83,6 @@ func (op *operation) discard(ctx context.Context) {
 		}
 		return err
 	})
-	op.close(ctx, false)
 }
 
 // castsRowsWrongly tells whether a cast may give every row of a collection the values of the last (FLINK-32296).

@@ -16,8 +16,6 @@ type Output struct {
 	Columns func([]string)
 	// Row returns false when it has had enough.
 	Row func(Row) bool
-	// Idle is called each time a fetch comes back with no rows, after all earlier rows were handed to Row.
-	Idle func()
 	// Job is called as soon as the statement has submitted a job.
 	Job func(id string)
 	// Limit, unless 0, is how long rows are read before the query ends with ErrTimeUp. Planning does not count.
