@@ -5,6 +5,7 @@ import (
 	"errors"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 
 	"flinklab/lab/internal/wait"
@@ -106,12 +107,12 @@ func (p *Plan) Bounded() bool {
 
 // HasWatermarks reports whether a job of SQL reads a table with a watermark.
 func (p *Plan) HasWatermarks() bool {
-	for _, operator := range p.Operators() {
-		if operator.Kind() == "WatermarkAssigner" || operator.Reads() && strings.Contains(operator.Description, "watermark=[") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.Operators(), (*Operator).MakesWatermarks)
+}
+
+// MakesWatermarks reports whether an operator of SQL gives a table its watermark.
+func (o Operator) MakesWatermarks() bool {
+	return o.Kind() == "WatermarkAssigner" || o.Reads() && strings.Contains(o.Description, "watermark=[")
 }
 
 // Kind returns the word that starts the description, such as "Calc".

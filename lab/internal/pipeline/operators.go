@@ -35,7 +35,7 @@ func doubtsAbout(job *Job) (doubts []string) {
 	if job.checkpointing.Unaligned {
 		add("has unaligned checkpoints, which overtake records")
 	}
-	inProcessingTime := len(processingTimeColumns(job.Plan)) > 0
+	inProcessingTime := mayUseProcessingTime(job.Plan)
 	for _, operator := range job.Plan.Operators() {
 		switch kind := operator.Kind(); {
 		case operator.Collects() || operator.Commits():

@@ -37,6 +37,8 @@ func TestHowLongWindowsHoldARecord(t *testing.T) {
 		2 * time.Minute:         {timedScan, clock, "Calc(select=[pt AS p2])", "WindowAggregate(window=[HOP(time_col=[p2], size=[2 min], slide=[1 min])])"},
 		24 * time.Hour:          {scan, clock, "WindowAggregate(window=[CUMULATE(time_col=[$f2], max_size=[1 d], step=[1 h])])"},
 		1500 * time.Millisecond: {timedScan, clock, "GroupWindowAggregate(window=[SessionGroupWindow('w$, pt, 1500)])"},
+		time.Hour:               {timedScan, "GroupWindowAggregate(window=[TumblingGroupWindow('w$, $f2, 3600000)])"},
+		time.Minute:             {scan, "WindowAggregate(window=[TUMBLE(time_col=[id], size=[1 min])])"},
 		7 * time.Second: {
 			"Source: lines", "Window(TumblingProcessingTimeWindows(3000), ProcessingTimeTrigger, X)",
 			"Window(ProcessingTimeSessionWindows(4000), ProcessingTimeTrigger, X)",

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
 )
 
@@ -121,82 +120,6 @@ func (w *waiter) feedingTopics() []string {
 		}
 	}
 	return feeding
-}
-
-// vertexDelays returns, for each vertex, the longest that a record can be held on its way through it.
-func vertexDelays(plan *flink.Plan, miniBatches bool) map[string]time.Duration {
-	columns := processingTimeColumns(plan)
-	delays := map[string]time.Duration{}
-	// The vertices come in no order, and no path is longer than their number.
-	for range plan.Vertices {
-		for _, vertex := range plan.Vertices {
-			var delay time.Duration
-			for _, input := range vertex.Inputs {
-				delay = max(delay, delays[input])
-			}
-			for _, operator := range vertex.Operators {
-				delay += holdTime(operator, columns)
-				if m := miniBatch.FindStringSubmatch(operator.Description); m != nil && miniBatches {
-					delay += min(parseDuration(m[1]), longestMiniBatch)
-				}
-			}
-			delays[vertex.ID] = delay
-		}
-	}
-	return delays
-}
-
-// longestMiniBatch is the most that is waited for one. Having no checkpoint is a doubt anyway.
-const longestMiniBatch = 10 * time.Second
-
-var (
-	miniBatch = regexp.MustCompile(`^MiniBatchAssigner\(interval=\[(\d+)ms\]`)
-	// Each of these matches a window, with its time column and its length.
-	tableWindow = regexp.MustCompile(`window=\[\w+\(time_col=\[([^\]]+)\].*?(?:size|gap)=\[([^\]]+)\]`)
-	groupWindow = regexp.MustCompile(`window=\[\w+GroupWindow\('w\$, ([^,]+), (\d+)`)
-	javaWindow  = regexp.MustCompile(`(?:ProcessingTimeWindows|ProcessingTimeSessionWindows)\((\d+)`)
-	alias       = regexp.MustCompile(`(PROCTIME\(\)|proctime\('w\$\)|[\w$]+) AS ([^,\]]+)`)
-)
-
-// holdTime returns the length of an operator's processing-time window, or 0 if it has none.
-func holdTime(operator flink.Operator, processingTime []string) time.Duration {
-	if m := javaWindow.FindStringSubmatch(operator.Description); m != nil {
-		return parseDuration(m[1])
-	}
-	for _, window := range []*regexp.Regexp{tableWindow, groupWindow} {
-		if m := window.FindStringSubmatch(operator.Description); m != nil && slices.Contains(processingTime, m[1]) {
-			return parseDuration(m[2])
-		}
-	}
-	return 0
-}
-
-// processingTimeColumns returns every name that processing time goes by in a plan of SQL.
-func processingTimeColumns(plan *flink.Plan) (columns []string) {
-	var aliases [][]string
-	for _, operator := range plan.Operators() {
-		aliases = append(aliases, alias.FindAllStringSubmatch(operator.Description, -1)...)
-	}
-	for found := true; found; {
-		found = false
-		for _, m := range aliases {
-			isClock := strings.HasPrefix(strings.ToUpper(m[1]), "PROCTIME(")
-			if (isClock || slices.Contains(columns, m[1])) && !slices.Contains(columns, m[2]) {
-				columns, found = append(columns, m[2]), true
-			}
-		}
-	}
-	if len(columns) > 0 && !plan.HasWatermarks() {
-		// With no event time, every window is in processing time, whatever its column is called.
-		for _, operator := range plan.Operators() {
-			for _, window := range []*regexp.Regexp{tableWindow, groupWindow} {
-				if m := window.FindStringSubmatch(operator.Description); m != nil {
-					columns = append(columns, m[1])
-				}
-			}
-		}
-	}
-	return columns
 }
 
 var flinkDuration = regexp.MustCompile(`^(\d+)\s*([a-z]*)$`)
