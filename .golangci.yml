@@ -99,25 +99,32 @@ linters:
             - "!**/internal/{cli,repro,workshop,bundle,doctor,report,export}/*"
           deny:
             - pkg: flinklab/lab/internal/runner$
-        stack:
+        pipeline:
           files:
             - "**/lab/internal/**"
             - "!$test"
             - "!**/internal/{cli,repro,workshop,bundle,doctor,report,export,runner}/*"
+          deny:
+            - pkg: flinklab/lab/internal/pipeline$
+        stack:
+          files:
+            - "**/lab/internal/**"
+            - "!$test"
+            - "!**/internal/{cli,repro,workshop,bundle,doctor,report,export,runner,pipeline}/*"
           deny:
             - pkg: flinklab/lab/internal/stack$
         images:
           files:
             - "**/lab/internal/**"
             - "!$test"
-            - "!**/internal/{cli,repro,workshop,bundle,doctor,report,export,runner,stack}/*"
+            - "!**/internal/{cli,repro,workshop,bundle,doctor,report,export,runner,pipeline,stack}/*"
           deny:
             - pkg: flinklab/lab/internal/images$
         outside-systems:
           files:
             - "**/lab/internal/**"
             - "!$test"
-            - "!**/internal/{cli,repro,workshop,bundle,doctor,report,export,runner,stack,images}/*"
+            - "!**/internal/{cli,repro,workshop,bundle,doctor,report,export,runner,pipeline,stack,images}/*"
           deny:
             - pkg: flinklab/lab/internal/render$
             - pkg: flinklab/lab/internal/engine$

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/stack"
@@ -14,12 +15,12 @@ const catchUpLimit = 15 * time.Second
 
 // watchNewJob fails if a job that has just started dies on the records that are waiting for it.
 // An interrupt ends only the watching.
-func watchNewJob(ctx context.Context, lab *stack.Lab, id string) error {
+func watchNewJob(ctx context.Context, lab *stack.Lab, id string, plan *flink.Plan) error {
 	announce := time.AfterFunc(longPhase, func() {
 		progress.Notice(ctx, "Job %s has started. Waiting for it to read what its topics already hold.", id)
 	})
 	began := time.Now()
-	err := pipeline.CatchUp(ctx, lab, id, catchUpLimit)
+	err := pipeline.CatchUp(ctx, lab, id, plan, catchUpLimit)
 	announce.Stop()
 	switch {
 	case ctx.Err() != nil:

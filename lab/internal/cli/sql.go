@@ -154,7 +154,8 @@ func runStatement(ctx context.Context, lab *stack.Lab, session *stack.SQL, text 
 		return problem.Failure("got %d of %d rows", rows.printed, rows.flags.count).
 			Try("Check with `lab consume` that the topic has records, and that the table reads from 'earliest-offset'.")
 	case err == nil && result.Streaming:
-		if err := watchNewJob(ctx, lab, result.JobID); err != nil {
+		plan, _ := session.Plan(ctx, result.JobID) // it only makes the wait shorter
+		if err := watchNewJob(ctx, lab, result.JobID, plan); err != nil {
 			return err
 		}
 		progress.Notice(ctx, "Job %s is running.", result.JobID)

@@ -50,7 +50,7 @@ func submitAndWatch(ctx context.Context, lab *stack.Lab, submission stack.Submis
 	err := lab.Submit(ctx, submission)
 	for _, id := range jobs {
 		if err == nil {
-			err = watchNewJob(ctx, lab, id)
+			err = watchNewJob(ctx, lab, id, nil)
 		}
 	}
 	return err

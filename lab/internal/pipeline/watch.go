@@ -16,15 +16,18 @@ const (
 )
 
 // CatchUp waits until a new job has read what its topics already hold, and returns its failure if it
-// has one. A job that is still behind after limit has not failed. No checkpoint is taken.
-func CatchUp(ctx context.Context, lab *stack.Lab, jobID string, limit time.Duration) error {
+// has one. A job that is still behind after limit has not failed. No checkpoint is taken. Plan may be nil.
+func CatchUp(ctx context.Context, lab *stack.Lab, jobID string, plan *flink.Plan, limit time.Duration) error {
 	client, err := lab.Kafka()
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	job := &Job{ID: jobID}
+	job := &Job{ID: jobID, Plan: plan}
 	p := New(lab, client, job)
+	if state, found, _ := p.Cluster.Job(ctx, jobID); found {
+		job.Started(state)
+	}
 	watched, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	go func() {

@@ -49,7 +49,10 @@ func drawRecipe(seed string, all bool) (*repro.Recipe, error) {
 
 // needsOnly reports whether a recipe runs with what was fetched for the usual lab, as it must with no network.
 func needsOnly(recipe *repro.Recipe, usual spec.Lab) bool {
-	fetches := func(step spec.Step) bool { return step.Submit != nil || step.Change != nil && len(step.Change.Add) > 0 }
+	fetches := func(step spec.Step) bool {
+		return step.Submit != nil || step.Error != nil && step.Error.Submit != nil ||
+			step.Change != nil && (len(step.Change.Add) > 0 || step.Change.Connector != "")
+	}
 	flink := recipe.Lab.Flink
 	return flink.Version == usual.Flink.Version && recipe.Lab.Kafka.Version == usual.Kafka.Version &&
 		flink.Connector == usual.Flink.Connector && len(flink.Jars) == 0 && !slices.ContainsFunc(recipe.Needs(), fetches)
