@@ -21,6 +21,6 @@ func (c *Cluster) AskTaskmanager(ctx context.Context, id string) error {
 func (c *Cluster) IsQuery(ctx context.Context, id string) bool {
 	type vertex struct{ Name string }
 	var job struct{ Vertices []vertex }
-	_ = c.api.get(ctx, "/jobs/"+id, &job) // with no answer it counts as any other job
+	_ = c.jobPage(ctx, id, &job) // with no answer it counts as any other job
 	return slices.ContainsFunc(job.Vertices, func(v vertex) bool { return strings.Contains(v.Name, "Collect table sink") })
 }

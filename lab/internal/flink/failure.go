@@ -40,7 +40,7 @@ func (c *Cluster) Failures(ctx context.Context, job Job) ([]*Failure, error) {
 			}
 		}
 	}
-	if err := c.api.get(ctx, "/jobs/"+job.ID+"/exceptions", &page); err != nil {
+	if err := c.jobPage(ctx, job.ID+"/exceptions", &page); err != nil {
 		return nil, err
 	}
 	var failures []*Failure

@@ -62,7 +62,7 @@ func (c *Cluster) readPlan(ctx context.Context, id string) (*Plan, error) {
 			}
 		}
 	}
-	if err := c.api.get(ctx, "/jobs/"+id+"/plan", &page); err != nil {
+	if err := c.jobPage(ctx, id+"/plan", &page); err != nil {
 		return nil, err
 	}
 	if len(page.Plan.Nodes) == 0 {

@@ -28,7 +28,7 @@ func (c *Cluster) Checkpointing(ctx context.Context, id string) (Checkpointing, 
 		Interval  int64
 		Unaligned bool `json:"unaligned_checkpoints"`
 	}
-	err := c.api.get(ctx, "/jobs/"+id+"/checkpoints/config", &config)
+	err := c.jobPage(ctx, id+"/checkpoints/config", &config)
 	if refusedWith(err, http.StatusNotFound) {
 		return Checkpointing{}, nil
 	}
@@ -38,7 +38,7 @@ func (c *Cluster) Checkpointing(ctx context.Context, id string) (Checkpointing, 
 // Restored reports whether a job has ever started from a checkpoint or a savepoint.
 func (c *Cluster) Restored(ctx context.Context, id string) (bool, error) {
 	var page struct{ Counts struct{ Restored int } }
-	err := c.api.get(ctx, "/jobs/"+id+"/checkpoints", &page)
+	err := c.jobPage(ctx, id+"/checkpoints", &page)
 	if refusedWith(err, http.StatusNotFound) {
 		return false, nil
 	}

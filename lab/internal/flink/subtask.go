@@ -22,12 +22,12 @@ type Subtask struct {
 // Subtasks returns those of a job's vertices, in the order of the job's graph. The jobmanager caches them.
 func (c *Cluster) Subtasks(ctx context.Context, jobID string) (all []Subtask, err error) {
 	var job struct{ Vertices []struct{ ID string } }
-	if err := c.api.get(ctx, "/jobs/"+jobID, &job); err != nil {
+	if err := c.jobPage(ctx, jobID, &job); err != nil {
 		return nil, err
 	}
 	for _, vertex := range job.Vertices {
 		var page struct{ Subtasks []Subtask }
-		if err := c.api.get(ctx, "/jobs/"+jobID+"/vertices/"+vertex.ID, &page); err != nil {
+		if err := c.jobPage(ctx, jobID+"/vertices/"+vertex.ID, &page); err != nil {
 			return nil, err
 		}
 		for _, subtask := range page.Subtasks {
