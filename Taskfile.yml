@@ -10,7 +10,7 @@ vars:
   BUILD_TOOL: go build -ldflags='-s -w' -gcflags='github.com/...=-l -dwarf=false'
   WITH_DOCKER: '{{if eq OS "linux"}}sh scripts/with-docker.sh{{end}}'
   E2E: '{{.WITH_DOCKER}} go test -tags e2e -count=1 ./lab/e2e'
-  TEST_TOOLS: kcat shellcheck cc ip
+  TEST_TOOLS: kcat curl shellcheck cc ip
 
 run: when_changed
 

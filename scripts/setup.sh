@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: setup.sh [kcat] [shellcheck] [cc] [ip] [java]
+# Usage: setup.sh [kcat] [curl] [shellcheck] [cc] [ip] [java]
 #
 # Makes sure that Docker with Compose answers, and that the named test tools are there.
 # It changes only what is missing, says so first, and installs only on Debian and Ubuntu.
@@ -134,12 +134,13 @@ for tool; do
 	case $tool in
 	kcat) kcat_has_gssapi ||
 		need 'the tests need kinit, and kcat with GSSAPI: install them.' kcat libsasl2-modules-gssapi-mit krb5-user ;;
+	curl) has curl || need 'the tests need curl: install it.' curl ;;
 	shellcheck) has shellcheck || need 'the tests need ShellCheck: install it.' shellcheck ;;
 	cc) has "$(go env CC)" || need "Go's race detector needs a C compiler: install one." gcc libc6-dev ;;
 	ip) [ "$(uname)" != Linux ] || has ip || need 'the tests need the ip command: install iproute2.' iproute2 ;;
 	java) javac -version >/dev/null 2>&1 ||
 		need 'the full tests need a JDK, 17 or later: install one.' default-jdk-headless ;;
-	*) fail "unknown tool $tool: use kcat, shellcheck, cc, ip or java" ;;
+	*) fail "unknown tool $tool: use kcat, curl, shellcheck, cc, ip or java" ;;
 	esac
 done
 

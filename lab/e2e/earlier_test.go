@@ -72,7 +72,8 @@ func TestQuickEarlierLabFolder(t *testing.T) {
 			s.Equal("kcat with the earlier login", s.Run("sh", "-ec", client+"kcat -C -t words -p 1 -e -q"), "二\n")
 			query := strings.Replace(table, "${kafka}", options+", 'scan.startup.mode' = 'earliest-offset'", 1) +
 				"; SELECT word FROM remembered WHERE word = 'one'"
-			s.Equal("Flink with the earlier login", s.Lab("sql", "-e", query, "--count", "1", "--timeout", "2m"), "one\n")
+			rows := s.Lab("sql", "-e", query, "--count", "1", "--timeout", "2m")
+			s.Equal("Flink with the earlier login", rows, "one\n")
 			checkEdits(s, dir)
 			checkStart(s, "jobmanager", javaStart{Direct: true, Archive: true})
 
@@ -129,8 +130,8 @@ func TestQuickEarlierWorkshopProgress(t *testing.T) {
 	s.Earlier("workshop", "next")
 	s.Earlier("workshop", "hint")
 	orders := s.Earlier("consume", "orders")
-	attempt := s.Write(filepath.Join("work", "orders.sql"), "CREATE TABLE orders (id INT) WITH ('connector' = 'datagen');\n")
-	before := s.Run("cat", attempt)
+	const before = "CREATE TABLE orders (id INT) WITH ('connector' = 'datagen');\n"
+	attempt := s.Write(filepath.Join("work", "orders.sql"), before)
 	s.Earlier("down")
 
 	wantAll(t, s.Lab("workshop", "start"), "Lesson 2 of 7")

@@ -70,6 +70,7 @@ func (l *privateLab) awaitFlink() {
 }
 
 func TestQuickNobodyElseGetsIn(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	l := newPrivateLab(s, filepath.Join(s.Home, "plaintext"), s.Lab("up", "plaintext"))
 	job := regexp.MustCompile(`[0-9a-f]{32}`).FindString(s.Bash(`lab sql -e "
@@ -98,6 +99,7 @@ func TestQuickNobodyElseGetsIn(t *testing.T) {
 }
 
 func TestFullARenderedStockLabWithAWayOutIsPrivate(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	file := s.Write("open.yaml", "version: 1\npreset: plaintext\nnetwork: {outside: true}\n")
 	l := newPrivateLab(s, filepath.Join(s.Dir, "rendered"), s.Lab("render", file, "--stock", "-o", "rendered"))
