@@ -67,7 +67,9 @@ func TestFullShippedScenarios(t *testing.T) {
 func TestFullEveryPreset(t *testing.T) {
 	t.Parallel()
 	for _, preset := range labList(t, "presets") {
-		passes(t, "basic", "--preset", preset.ID)
+		if preset.ID != "kerberos" { // TestFullCycles has that one
+			passes(t, "basic", "--preset", preset.ID)
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ func (r *Attached) checkpoint(ctx context.Context, within time.Duration) error {
 	live, err := r.caughtUpJobs(ctx, within)
 	for _, state := range live {
 		// One that an error step has seen fail may be restarting for ever.
-		if j := r.own(state.ID); j != nil && j.matched != 0 && !state.Working() && len(live) > 1 {
+		if j := r.jobs.own(state.ID); j != nil && len(j.expected) > 0 && !state.Working() && len(live) > 1 {
 			continue
 		}
 		if err := r.checkpointJob(ctx, state.ID, within); err != nil {
@@ -33,7 +33,7 @@ func (r *Attached) caughtUpJobs(ctx context.Context, within time.Duration) ([]fl
 	if r.noteOutcome(pipeline.Outcome{Notes: outcome.Notes}, 0, err); err != nil {
 		return nil, err
 	}
-	live, err := r.liveJobs(ctx)
+	live, err := r.jobs.live(ctx)
 	if err == nil && len(live) == 0 {
 		return nil, r.noJob(ctx)
 	}
@@ -47,7 +47,7 @@ func newestFirst(jobs []flink.Job) []flink.Job {
 
 // noJob prefers the reason why no job runs to the fact.
 func (r *Attached) noJob(ctx context.Context) error {
-	if last := r.lastException(ctx); last != nil {
+	if last := r.jobs.lastException(ctx); last != nil {
 		return last.Problem()
 	}
 	return problem.Failure("no job is running").Try("Start one with a sql or submit step first.")

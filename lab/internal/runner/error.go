@@ -23,15 +23,10 @@ func (r *Attached) expectError(ctx context.Context, step *spec.Error) (err error
 			return err
 		}
 	}
-	earlier := len(r.jobs)
+	earlier := len(r.jobs.list)
 	defer func() {
-		if err = cmp.Or(err, r.cancelFrom(ctx, earlier)); err != nil {
-			return
-		}
-		if step.SQL == nil && step.Submit == nil {
-			r.met = append(r.met, step)
-		} else {
-			r.closeLogs(ctx)
+		if err = cmp.Or(err, r.jobs.cancelFrom(ctx, earlier)); err == nil && (step.SQL != nil || step.Submit != nil) {
+			r.logs.close(ctx, r.outlook.ahead)
 		}
 	}()
 	provoke := func(ctx context.Context) error {
@@ -58,7 +53,7 @@ func (r *Attached) expectError(ctx context.Context, step *spec.Error) (err error
 }
 
 func (r *Attached) expectThrown(ctx context.Context, step *spec.Error, provoke func(context.Context) error) error {
-	earlier := len(r.jobs)
+	earlier := len(r.jobs.list)
 	thrown := provoke(ctx)
 	switch {
 	case thrown != nil && (ctx.Err() != nil || problem.Of(thrown).Kind != problem.Failed):
@@ -66,9 +61,9 @@ func (r *Attached) expectThrown(ctx context.Context, step *spec.Error, provoke f
 	case thrown != nil:
 		return r.sight(step, thrown)
 	case step.SQL == nil && step.Submit == nil:
-		return r.expectJobFailure(ctx, step, r.jobs)
-	case len(r.jobs) > earlier:
-		return r.expectJobFailure(ctx, step, r.jobs[earlier:])
+		return r.expectJobFailure(ctx, step, r.jobs.list)
+	case len(r.jobs.list) > earlier:
+		return r.expectJobFailure(ctx, step, r.jobs.list[earlier:])
 	}
 	return problem.Failure("expected an error with %s, but it succeeded", quoted(step.Contains))
 }
@@ -80,6 +75,11 @@ func (r *Attached) sight(step *spec.Error, thrown error) error {
 	message := p.Error()
 	if ofJob {
 		message = strings.Replace(message, failure.JobName, "", 1) // it is made of the statement
+	}
+	if step.SQL != nil {
+		for _, statement := range step.SQL.Statements {
+			message = strings.TrimPrefix(message, statement.At.String()+": ") // a file's name is no part of the error
+		}
 	}
 	text, echoes := message+"\n"+p.Log+"\n"+p.Next, r.echoes(step)
 	missing := slices.DeleteFunc(slices.Clone(step.Contains), func(sought string) bool { return echoes.shows(text, sought, true) })
@@ -100,17 +100,18 @@ func (r *Attached) sight(step *spec.Error, thrown error) error {
 func (r *Attached) expectJobFailure(ctx context.Context, step *spec.Error, jobs []*job) error {
 	return wait.For(ctx, "a job to fail", step.Within, func(ctx context.Context) error {
 		outcome := wait.Stop(problem.Failure("expected a job to fail with %s, but none is running", quoted(step.Contains)))
-		hope := false
+		pending := false
 		for _, j := range jobs {
 			state, found, err := r.cluster.Job(ctx, j.ID)
 			if err != nil || !found || state.State == flink.Canceled {
-				hope = hope || !j.ended
+				pending = pending || !j.ended
 				continue
 			}
 			failures, _ := r.cluster.Failures(ctx, state)
 			for _, failure := range failures {
 				if failure.Time > j.used && r.sight(step, failure.Problem()) == nil {
 					j.matched = failures[0].Time
+					r.jobs.expect(j, step)
 					return nil
 				}
 			}
@@ -118,38 +119,12 @@ func (r *Attached) expectJobFailure(ctx context.Context, step *spec.Error, jobs 
 			if fatal := j.excuses.fatal(state, failures, accounted, r.faults.inForce()); fatal != nil {
 				outcome = wait.Stop(r.sight(step, fatal.Problem()))
 			} else if !state.Ended() || state.State == flink.Failed && len(failures) == 0 {
-				hope = true
+				pending = true
 			}
 		}
-		if hope {
+		if pending {
 			return fmt.Errorf("none has failed with %s", quoted(step.Contains))
 		}
 		return outcome
 	})
-}
-
-// accounted reports whether an error step has seen a job's failure, or will.
-func (r *Attached) accounted(j *job, failure *flink.Failure) bool {
-	return failure != nil && (failure.Time <= j.matched || r.foreseen(failure.Trace) != nil)
-}
-
-// foreseen returns the error step, if any, that accounts for a failure with this
-// log. What is already under way may well fail before the step that expects it.
-func (r *Attached) foreseen(log string) *spec.Error {
-	expected := slices.Clone(r.met)
-	for _, step := range r.ahead {
-		if awaitsFailure(step) {
-			expected = append(expected, step.Error)
-		}
-	}
-	for _, e := range expected {
-		if len(absent(e.Contains, log)) == 0 {
-			return e
-		}
-	}
-	return nil
-}
-
-func absent(texts []string, from string) []string {
-	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.Contains(from, text) })
 }

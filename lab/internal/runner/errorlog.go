@@ -14,6 +14,7 @@ import (
 	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
 )
 
 // How many lines around a match are kept: enough after it for a stack trace.
@@ -34,30 +35,42 @@ type logMark struct {
 
 // logMarks holds where the errors that a step may still see begin.
 type logMarks struct {
+	lab       *stack.Lab
 	since     time.Time
 	byService map[string]logMark
 	// found holds when each expected error was last found, so that no line counts twice.
 	found map[string]time.Time
 }
 
-// markLog returns the present end of a service's log.
-func (r *Attached) markLog(ctx context.Context, service string) logMark {
+// mark returns the present end of a service's log.
+func (l *logMarks) mark(ctx context.Context, service string) logMark {
 	now, line := time.Now(), "lab: a step looks for errors after this line, "+rand.Text()[:8]
 	command := engine.Command{Args: []string{"bash", "-c", `echo "$0" >/proc/1/fd/1`, line}}
-	if status, err := r.lab.Exec(ctx, service, command); err != nil || status != 0 {
+	if status, err := l.lab.Exec(ctx, service, command); err != nil || status != 0 {
 		return logMark{since: now} // it does not run, so it writes nothing
 	}
 	return logMark{since: now.Add(-time.Minute), line: line}
 }
 
-// closeLogs keeps later steps from seeing the errors of jobs and statements that are over.
-func (r *Attached) closeLogs(ctx context.Context) {
-	r.logs.since, r.logs.byService = time.Now(), map[string]logMark{}
-	for _, step := range r.ahead {
-		if awaitsFailure(step) && step.Error.Service != "" && r.logs.byService[step.Error.Service] == (logMark{}) {
-			r.logs.byService[step.Error.Service] = r.markLog(ctx, step.Error.Service)
+// close keeps later steps from seeing the errors of jobs and statements that are over.
+func (l *logMarks) close(ctx context.Context, ahead []spec.Step) {
+	l.since, l.byService = time.Now(), map[string]logMark{}
+	for _, step := range ahead {
+		if awaitsFailure(step) && step.Error.Service != "" && l.byService[step.Error.Service] == (logMark{}) {
+			l.byService[step.Error.Service] = l.mark(ctx, step.Error.Service)
 		}
 	}
+}
+
+func (l *logMarks) search(ctx context.Context, service string, since time.Time, search excerpt) (*Sighting, error) {
+	first, around := search, search
+	first.stopAtMatch = true
+	err := l.lab.Logs(ctx, []string{service}, engine.LogOptions{Since: since, Follow: true}, &first)
+	if !errors.Is(err, errFound) {
+		return nil, cmp.Or(err, error(problem.Failure("%s has stopped, and its log lacks %s", service, quoted(search.sought))))
+	}
+	err = l.lab.Logs(ctx, []string{service}, engine.LogOptions{Since: since}, &around)
+	return &Sighting{Service: service, Source: "log", Message: around.match, Log: strings.Join(around.lines, "")}, err
 }
 
 // expectLogged looks for an error in a service's log while provoke runs. What
@@ -66,7 +79,7 @@ func (r *Attached) expectLogged(ctx context.Context, step *spec.Error, provoke f
 	key := fmt.Sprint(step.Service, step.Contains)
 	mark := cmp.Or(r.logs.byService[step.Service], logMark{since: r.logs.since})
 	if step.SQL != nil || step.Submit != nil {
-		mark = r.markLog(ctx, step.Service)
+		mark = r.logs.mark(ctx, step.Service)
 	} else if last := r.logs.found[key]; last.After(r.logs.since) {
 		mark = logMark{since: last}
 	}
@@ -77,25 +90,20 @@ func (r *Attached) expectLogged(ctx context.Context, step *spec.Error, provoke f
 	provoking, stop := context.WithCancel(ctx)
 	var done sync.WaitGroup
 	done.Go(func() { _ = provoke(provoking) })
-	seen, err := r.searchLog(ctx, step.Service, mark.since, search)
+	seen, err := r.logs.search(ctx, step.Service, mark.since, search)
 	stop()
 	done.Wait()
 	if err != nil {
 		return err
 	}
 	r.step.Seen, r.logs.found[key] = seen, time.Now()
-	return nil
-}
-
-func (r *Attached) searchLog(ctx context.Context, service string, since time.Time, search excerpt) (*Sighting, error) {
-	first, around := search, search
-	first.stopAtMatch = true
-	err := r.lab.Logs(ctx, []string{service}, engine.LogOptions{Since: since, Follow: true}, &first)
-	if !errors.Is(err, errFound) {
-		return nil, cmp.Or(err, error(problem.Failure("%s has stopped, and its log lacks %s", service, quoted(search.sought))))
+	r.logged = append(r.logged, step)
+	for _, j := range r.jobs.list {
+		if awaitsFailure(spec.Step{Error: step}) {
+			r.jobs.expect(j, step)
+		}
 	}
-	err = r.lab.Logs(ctx, []string{service}, engine.LogOptions{Since: since}, &around)
-	return &Sighting{Service: service, Source: "log", Message: around.match, Log: strings.Join(around.lines, "")}, err
+	return nil
 }
 
 // excerpt is given a log line by line, and keeps the lines around the one that has the last of the sought texts.

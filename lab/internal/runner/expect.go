@@ -88,7 +88,7 @@ func (t *topic) withClue(ctx context.Context, err error) error {
 	if t.comparison.Counts().Missing == 0 || problem.Of(err).Log != "" {
 		return err
 	}
-	switch last := t.run.lastException(ctx); {
+	switch last := t.run.jobs.lastException(ctx); {
 	case last != nil:
 		return problem.Failure("%w; %w", err, last).WithLog(last.Trace)
 	case t.absent != nil:
@@ -127,7 +127,7 @@ func (t *topic) commit(ctx context.Context, force bool) error {
 	if err != nil {
 		return err
 	}
-	writers := slices.DeleteFunc(p.Jobs, func(j *pipeline.Job) bool { return !j.MayWrite(t.name) || j.Foreign && t.run.shared })
+	writers := slices.DeleteFunc(p.Jobs, func(j *pipeline.Job) bool { return !j.MayWrite(t.name) || j.Foreign && t.run.jobs.shared })
 	for _, j := range writers {
 		if never, err := p.NeverCommits(ctx, j); err != nil {
 			return err
@@ -181,7 +181,7 @@ func (r *Attached) expectNothingMore(ctx context.Context) error {
 		return err
 	}
 	for _, name := range goal.Topics {
-		if !slices.ContainsFunc(r.lab.Spec.Brokers(), func(broker string) bool { return !r.outOfReach(broker) }) {
+		if !slices.ContainsFunc(r.lab.Spec.Brokers(), func(broker string) bool { return !r.faults.outOfReach(broker) }) {
 			r.note("Kafka is left broken, so topic %s is not checked once more.", name)
 			continue
 		}

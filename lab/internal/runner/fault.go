@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
 )
@@ -61,7 +60,7 @@ func (r *Attached) aim(ctx context.Context, target string, undoing bool) (string
 	if target != spec.JobsTaskmanager && !slices.Contains(r.lab.Spec.Taskmanagers(), target) {
 		return target, nil
 	}
-	hosts, err := r.hostsOfJobs(ctx)
+	hosts, err := r.jobs.hostsOfJobs(ctx)
 	switch {
 	case target != spec.JobsTaskmanager:
 		if err == nil && !slices.Contains(hosts, target) {
@@ -76,26 +75,6 @@ func (r *Attached) aim(ctx context.Context, target string, undoing bool) (string
 	r.faults.taskmanager = hosts[0]
 	r.note("The job runs on %s.", hosts[0])
 	return hosts[0], nil
-}
-
-// hostsOfJobs returns the taskmanager of each task that runs, from the sources of the job that started last.
-func (r *Attached) hostsOfJobs(ctx context.Context) (hosts []string, err error) {
-	if r.outOfReach(spec.Jobmanager) {
-		return nil, problem.Failure("the jobmanager is out of reach, so it is not known where the job runs")
-	}
-	live, err := r.liveJobs(ctx)
-	for _, state := range newestFirst(live) {
-		subtasks, err := r.cluster.PlacedSubtasks(ctx, state)
-		if err != nil {
-			return nil, err
-		}
-		for _, subtask := range subtasks {
-			if host := flink.HostOf(subtask.Taskmanager); subtask.Status == flink.Running && !r.faults.isBroken(host) {
-				hosts = append(hosts, host)
-			}
-		}
-	}
-	return hosts, err
 }
 
 // undo waits for the lab to be ready, unless another fault is still in force.
@@ -132,7 +111,7 @@ func (r *Attached) unlessForeseen(err error) error {
 	if err == nil {
 		return nil
 	}
-	expected := r.foreseen(problem.Of(err).Log)
+	expected := r.outlook.foreseen(problem.Of(err).Log)
 	if expected == nil || !slices.Contains(r.lab.Services(), expected.Service) {
 		return err
 	}
@@ -146,7 +125,7 @@ func (r *Attached) forget(ctx context.Context, service string) {
 	case spec.SQLClient:
 		r.closeSession(ctx)
 	case spec.Jobmanager:
-		for _, j := range r.jobs {
+		for _, j := range r.jobs.list {
 			j.lostTo = r.step.Verb
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/wait"
 )
 
 // job is one that a step has started.
@@ -25,23 +26,40 @@ type job struct {
 	// matched is the time of the newest exception that an error step has seen. Once another
 	// kind of step has followed, it is also used, and no error step sees that exception again.
 	matched, used int64
+	// expected holds the errors that steps have seen since the job was last found at rest. It may throw them again.
+	expected []*spec.Error
+	// expectedInFault says that a fault was in force then, so that the job must recover once that is undone.
+	expectedInFault bool
+}
+
+// jobSet is the jobs that steps have started.
+type jobSet struct {
+	cluster *flink.Cluster
+	faults  *faults
+	outlook *outlook
+	list    []*job
+	// shared says that the lab has jobs of others, which no step may touch.
+	shared bool
+	// foreign holds the jobs that no step started, by id, and produced the topics that steps have written to.
+	foreign  map[string]*pipeline.Job
+	produced map[string]bool
 }
 
 // adopt takes charge of a job. Its plan is nil unless a statement started it.
-func (r *Attached) adopt(ctx context.Context, id string, plan *flink.Plan) {
+func (s *jobSet) adopt(ctx context.Context, id string, plan *flink.Plan) {
 	j := &job{Job: &pipeline.Job{ID: id, Plan: plan}}
-	j.excuses.open(r.faults.signs(r.lab.Spec)...)
-	states, _ := r.cluster.Jobs(ctx) // the next wait meets the same error
+	j.excuses.open(s.faults.signs()...)
+	states, _ := s.cluster.Jobs(ctx) // the next wait meets the same error
 	if state, found := find(states, id); found {
 		j.Started(state)
 	}
 	// Starting a job after the jobmanager has lost the earlier ones replaces those.
-	for _, earlier := range r.jobs {
+	for _, earlier := range s.list {
 		if _, listed := find(states, earlier.ID); earlier.lostTo != "" && !listed {
 			earlier.ended = true
 		}
 	}
-	r.jobs = append(r.jobs, j)
+	s.list = append(s.list, j)
 }
 
 func find(states []flink.Job, id string) (flink.Job, bool) {
@@ -51,12 +69,12 @@ func find(states []flink.Job, id string) (flink.Job, bool) {
 	return flink.Job{}, false
 }
 
-// checkJobs fails if a job has thrown an exception that nothing accounts for, or if the jobmanager does not say.
-func (r *Attached) checkJobs(ctx context.Context, jobs []*job) error {
-	if len(jobs) == 0 || r.outOfReach(spec.Jobmanager) {
+// check fails if a job has thrown an exception that nothing accounts for, or if the jobmanager does not say.
+func (s *jobSet) check(ctx context.Context, jobs []*job) error {
+	if len(jobs) == 0 || s.faults.outOfReach(spec.Jobmanager) {
 		return nil
 	}
-	states, err := r.cluster.Jobs(ctx)
+	states, err := s.cluster.Jobs(ctx)
 	if err != nil {
 		return err
 	}
@@ -65,12 +83,12 @@ func (r *Attached) checkJobs(ctx context.Context, jobs []*job) error {
 		if !found || j.ended || state.Modified == j.examined {
 			continue
 		}
-		failures, err := r.cluster.Failures(ctx, state)
+		failures, err := s.cluster.Failures(ctx, state)
 		if err != nil {
 			return err
 		}
-		accounted := func(failure *flink.Failure) bool { return r.accounted(j, failure) }
-		if fatal := j.excuses.fatal(state, failures, accounted, r.faults.inForce()); fatal != nil {
+		accounted := func(failure *flink.Failure) bool { return s.accounted(j, failure) }
+		if fatal := j.excuses.fatal(state, failures, accounted, s.faults.inForce()); fatal != nil {
 			return fatal.Problem()
 		}
 		// The jobmanager caches exceptions, so only a state that has lasted is taken as examined.
@@ -81,48 +99,102 @@ func (r *Attached) checkJobs(ctx context.Context, jobs []*job) error {
 	return nil
 }
 
+// accounted reports whether an error step has seen a job's failure, or will.
+func (s *jobSet) accounted(j *job, failure *flink.Failure) bool {
+	if failure == nil {
+		return false
+	}
+	again := slices.ContainsFunc(j.expected, func(e *spec.Error) bool { return holds(failure.Trace, e) })
+	return again || failure.Time <= j.matched || s.outlook.foreseen(failure.Trace) != nil
+}
+
+// expect lets a job throw an error again that a step has seen.
+func (s *jobSet) expect(j *job, step *spec.Error) {
+	j.expected, j.expectedInFault = append(j.expected, step), s.faults.inForce()
+}
+
 // longestCache is above the time for which a jobmanager with Flink's defaults caches a job's exceptions.
 const longestCache = 4 * time.Second
 
 // noteEnded marks the jobs that are in one of the states as ended.
-func (r *Attached) noteEnded(ctx context.Context, ends ...string) {
-	if len(r.jobs) == 0 || r.outOfReach(spec.Jobmanager) {
+func (s *jobSet) noteEnded(ctx context.Context, ends ...string) {
+	if len(s.list) == 0 || s.faults.outOfReach(spec.Jobmanager) {
 		return
 	}
-	states, _ := r.cluster.Jobs(ctx) // the next wait meets the same error
-	for _, j := range r.jobs {
+	states, _ := s.cluster.Jobs(ctx) // the next wait meets the same error
+	for _, j := range s.list {
 		if state, found := find(states, j.ID); found && slices.Contains(ends, state.State) {
 			j.ended = true
 		}
 	}
 }
 
-// liveJobs returns the jobs that have not ended: in a shared lab, only those that steps started.
-func (r *Attached) liveJobs(ctx context.Context) ([]flink.Job, error) {
-	all, err := r.cluster.Jobs(ctx)
-	return slices.DeleteFunc(all, func(state flink.Job) bool { return state.Ended() || r.shared && r.own(state.ID) == nil }), err
+// live returns the jobs that have not ended: in a shared lab, only those that steps started.
+func (s *jobSet) live(ctx context.Context) ([]flink.Job, error) {
+	all, err := s.cluster.Jobs(ctx)
+	return slices.DeleteFunc(all, func(state flink.Job) bool { return state.Ended() || s.shared && s.own(state.ID) == nil }), err
 }
 
-func (r *Attached) own(id string) *job {
-	if i := slices.IndexFunc(r.jobs, func(j *job) bool { return j.ID == id }); i >= 0 {
-		return r.jobs[i]
+func (s *jobSet) own(id string) *job {
+	if i := slices.IndexFunc(s.list, func(j *job) bool { return j.ID == id }); i >= 0 {
+		return s.list[i]
 	}
 	return nil
 }
 
 // lastException returns the newest exception of any job, as a clue to why records are missing.
-func (r *Attached) lastException(ctx context.Context) (last *flink.Failure) {
-	if r.outOfReach(spec.Jobmanager) {
+func (s *jobSet) lastException(ctx context.Context) (last *flink.Failure) {
+	if s.faults.outOfReach(spec.Jobmanager) {
 		return nil
 	}
-	for _, j := range r.jobs {
-		state, found, _ := r.cluster.Job(ctx, j.ID)
+	for _, j := range s.list {
+		state, found, _ := s.cluster.Job(ctx, j.ID)
 		if !found || state.Working() || state.State == flink.Finished || state.State == flink.Canceled {
 			continue
 		}
-		if failure := r.cluster.LastFailure(ctx, state); failure != nil && (last == nil || failure.Time > last.Time) {
+		if failure := s.cluster.LastFailure(ctx, state); failure != nil && (last == nil || failure.Time > last.Time) {
 			last = failure
 		}
 	}
 	return last
+}
+
+// failuresOf returns a job's exceptions, or none if the jobmanager does not say.
+func (s *jobSet) failuresOf(ctx context.Context, j *job) []*flink.Failure {
+	if j.ended || s.faults.outOfReach(spec.Jobmanager) {
+		return nil
+	}
+	failures, _ := s.cluster.Failures(ctx, flink.Job{ID: j.ID})
+	return failures
+}
+
+// afterRest makes sure that no job failed on its last records, and ends the excuses of those that have recovered.
+func (s *jobSet) afterRest(ctx context.Context) error {
+	if err := s.check(ctx, s.list); err != nil {
+		return err
+	}
+	for _, j := range s.list {
+		if j.ended = j.ended || j.Finished(); len(j.excuses.signs)+len(j.expected) > 0 && !s.faults.inForce() && j.Checkpointed() {
+			j.excuses.close(s.failuresOf(ctx, j))
+			j.expected = nil
+		}
+	}
+	return nil
+}
+
+// cancelFrom cancels and forgets all jobs but the first so many.
+func (s *jobSet) cancelFrom(ctx context.Context, first int) error {
+	var ids []string
+	for _, j := range s.list[first:] {
+		ids = append(ids, j.ID)
+	}
+	s.list = s.list[:first]
+	return s.cancelIDs(ctx, ids...)
+}
+
+// cancelIDs goes on even if ctx has ended.
+func (s *jobSet) cancelIDs(ctx context.Context, ids ...string) error {
+	ctx, cancel := wait.Tidying(ctx, tidyLimit)
+	defer cancel()
+	return s.cluster.Cancel(ctx, ids...)
 }

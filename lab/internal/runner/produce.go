@@ -21,7 +21,7 @@ func (r *Attached) produce(ctx context.Context, step *spec.Produce) error {
 			return err
 		}
 	}
-	r.produced[step.Topic] = true
+	r.jobs.produced[step.Topic] = true
 	if t := r.topics[step.Topic]; t != nil {
 		t.closed = false
 	}

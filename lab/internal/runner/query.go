@@ -94,7 +94,7 @@ func (q *query) execute(ctx context.Context) {
 		},
 	})
 	if result.Streaming {
-		err = errors.Join(err, q.run.cancelIDs(ctx, result.JobID)) // an INSERT, which has no rows
+		err = errors.Join(err, q.run.jobs.cancelIDs(ctx, result.JobID)) // an INSERT, which has no rows
 	}
 	q.turn.Lock()
 	defer q.turn.Unlock()

@@ -24,44 +24,44 @@ type Attached struct {
 	host    *stack.Host
 	lab     *stack.Lab
 	cluster *flink.Cluster
-	// shared says that the lab has jobs of others, which no step may touch.
-	shared bool
 
 	client  *kafka.Client
 	session *stack.SQL
 	// statements holds all that were sent, and definitions those that a new session needs
 	// to go on where the last one ended.
 	statements, definitions []string
-	jobs                    []*job
-	// foreign holds the jobs that no step started, by id.
-	foreign    map[string]*pipeline.Job
-	topics     map[string]*topic
-	produced   map[string]bool
-	savepoints map[string]string
-	faults     faults
-	logs       logMarks
-	// met holds the errors that jobs or services were expected to have. A job that throws one fails no later step.
-	met []*spec.Error
+	jobs                    *jobSet
+	topics                  map[string]*topic
+	savepoints              map[string]string
+	faults                  *faults
+	logs                    logMarks
+	// logged holds the errors that were found in a service's log. The service may have exited with one.
+	logged []*spec.Error
 	// executed says that an exec step has run.
 	executed bool
 	// longestWithin is the patience of the waits that have no within of their own.
 	longestWithin time.Duration
 
-	// step is the result being filled in, and ahead are the steps after it.
-	step  *StepResult
-	ahead []spec.Step
+	// step is the result being filled in.
+	step    *StepResult
+	outlook *outlook
 	// shown holds the notes that the user was told last.
 	shown []string
 }
 
 // Attach prepares to take steps in a lab. The caller closes what it returns.
 func Attach(host *stack.Host, lab *stack.Lab) *Attached {
-	return &Attached{
-		host: host, lab: lab, cluster: lab.Flink(), longestWithin: spec.DefaultWithin,
-		foreign: map[string]*pipeline.Job{}, topics: map[string]*topic{}, produced: map[string]bool{},
-		savepoints: map[string]string{}, faults: faults{broken: map[string]string{}},
-		logs: logMarks{since: time.Now(), found: map[string]time.Time{}},
+	r := &Attached{
+		host: host, lab: lab, cluster: lab.Flink(), longestWithin: spec.DefaultWithin, outlook: &outlook{},
+		topics: map[string]*topic{}, savepoints: map[string]string{},
+		faults: &faults{lab: lab.Spec, broken: map[string]string{}},
+		logs:   logMarks{lab: lab, since: time.Now(), found: map[string]time.Time{}},
 	}
+	r.jobs = &jobSet{
+		cluster: r.cluster, faults: r.faults, outlook: r.outlook,
+		foreign: map[string]*pipeline.Job{}, produced: map[string]bool{},
+	}
+	return r
 }
 
 // Do takes steps until one fails, and returns a result for each. The error is
@@ -72,7 +72,7 @@ func (r *Attached) Do(ctx context.Context, steps []spec.Step) ([]StepResult, err
 		r.longestWithin = max(r.longestWithin, step.Within())
 	}
 	for i, step := range steps {
-		r.step, r.ahead = &results[i], steps[i+1:]
+		r.step, r.outlook.ahead = &results[i], steps[i+1:]
 		err := record(ctx, r.step, r.lab.Mask, func(ctx context.Context) error { return r.take(ctx, step) })
 		if r.showNotes(ctx); err != nil {
 			return results, fmt.Errorf("%s: %w", cmp.Or(step.At.String(), step.Verb()), err)
@@ -85,7 +85,7 @@ func (r *Attached) take(ctx context.Context, step spec.Step) error {
 	if step.Error != nil {
 		return r.expectError(ctx, step.Error)
 	}
-	for _, j := range r.jobs {
+	for _, j := range r.jobs.list {
 		j.used = j.matched
 	}
 	if step.Produce != nil || step.SQL != nil || step.Submit != nil || step.Exec != nil {
@@ -107,7 +107,7 @@ func (r *Attached) take(ctx context.Context, step spec.Step) error {
 	}
 	err := r.watching(ctx, func(ctx context.Context) error { return r.takeWatched(ctx, step) })
 	if err == nil && (step.Expect != nil || step.Query != nil) {
-		return r.afterRest(ctx)
+		return r.jobs.afterRest(ctx)
 	}
 	return err
 }
@@ -137,7 +137,7 @@ func (r *Attached) takeWatched(ctx context.Context, step spec.Step) error {
 // no service has died, and no record has arrived since the last expect on its topic.
 func (r *Attached) Finish(ctx context.Context) StepResult {
 	result := finalCheck()
-	r.step, r.ahead = &result, nil
+	r.step, r.outlook.ahead = &result, nil
 	_ = record(ctx, &result, r.lab.Mask, func(ctx context.Context) error {
 		if err := r.checkServices(ctx); err != nil {
 			return err
@@ -145,7 +145,7 @@ func (r *Attached) Finish(ctx context.Context) StepResult {
 		if err := r.watching(ctx, r.expectNothingMore); err != nil {
 			return err
 		}
-		return r.afterRest(ctx)
+		return r.jobs.afterRest(ctx)
 	}) // the result has its failure
 	r.showNotes(ctx)
 	return result

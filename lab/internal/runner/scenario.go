@@ -49,7 +49,7 @@ func Run(ctx context.Context, host *stack.Host, scenario *spec.Scenario, options
 	}
 	run := Attach(host, lab)
 	defer run.Close(ctx)
-	run.shared = options.Lab != nil
+	run.jobs.shared = options.Lab != nil
 	if err == nil {
 		steps, err = run.Do(ctx, scenario.Steps)
 	}

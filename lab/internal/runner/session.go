@@ -19,7 +19,7 @@ func (r *Attached) execute(ctx context.Context, statement spec.Statement, out fl
 	hasRows := false
 	out.Columns = func([]string) { hasRows = true }
 	send := session.Execute
-	if r.shared {
+	if r.jobs.shared {
 		send = session.Unrecorded // the run leaves nothing in the lab for an export to replay
 	}
 	result, err := send(ctx, statement.Text, out)
@@ -29,7 +29,7 @@ func (r *Attached) execute(ctx context.Context, statement spec.Statement, out fl
 		if plan != nil && strings.Contains(statement.Text, "/*+") {
 			plan.ForgetSinks() // a plan does not show the options that a hint gives a sink
 		}
-		r.adopt(ctx, result.JobID, plan)
+		r.jobs.adopt(ctx, result.JobID, plan)
 	case err == nil && result.JobID == "" && !hasRows:
 		r.definitions = append(r.definitions, statement.Text)
 	}
@@ -74,7 +74,7 @@ func (r *Attached) openSession(ctx context.Context) (*stack.SQL, error) {
 
 func (r *Attached) closeSession(ctx context.Context) {
 	if r.session != nil {
-		if r.outOfReach(spec.SQLClient) {
+		if r.faults.outOfReach(spec.SQLClient) {
 			go func(session *stack.SQL) { _ = session.Close(ctx) }(r.session) // a frozen gateway would hold the caller up
 		} else {
 			_ = r.session.Close(ctx) // at worst it expires

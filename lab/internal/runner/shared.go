@@ -116,7 +116,7 @@ func (s *sharedLab) claimTopics(ctx context.Context, client *kafka.Client, scena
 
 func (s *sharedLab) leave(ctx context.Context, run *Attached) error {
 	var own []string
-	for _, j := range run.jobs {
+	for _, j := range run.jobs.list {
 		own = append(own, j.ID)
 	}
 	// Jobs go first: one that runs on would create its topics and files again.

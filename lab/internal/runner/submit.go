@@ -21,7 +21,7 @@ func (r *Attached) submit(ctx context.Context, step *spec.Submit) error {
 
 // prepare builds the job if it is given as source.
 func (r *Attached) prepare(ctx context.Context, step *spec.Submit) (s stack.Submission, err error) {
-	s = stack.Submission{Jar: step.Jar.Path, Class: step.Class, Job: func(id string) { r.adopt(ctx, id, nil) }}
+	s = stack.Submission{Jar: step.Jar.Path, Class: step.Class, Job: func(id string) { r.jobs.adopt(ctx, id, nil) }}
 	if s.Savepoint, err = r.savepointLocation(step.From); err != nil {
 		return s, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/wait"
 )
 
@@ -23,11 +24,11 @@ const (
 func (r *Attached) watching(ctx context.Context, work func(context.Context) error) error {
 	working, stop := context.WithCancel(ctx)
 	watchers, watched := errgroup.WithContext(working)
-	jobs := slices.Clone(r.jobs) // work may add some
+	jobs := slices.Clone(r.jobs.list) // work may add some
 	watchers.Go(func() error {
 		return wait.Watch(watched, jobInterval, func(ctx context.Context) error {
 			// A jobmanager that does not answer is left to checkServices, and to the waits that need it.
-			if err := r.checkJobs(ctx, jobs); errors.As(err, new(*flink.Failure)) {
+			if err := r.jobs.check(ctx, jobs); errors.As(err, new(*flink.Failure)) {
 				return err
 			}
 			return nil
@@ -51,7 +52,11 @@ func (r *Attached) watching(ctx context.Context, work func(context.Context) erro
 
 func (r *Attached) checkServices(ctx context.Context) error {
 	err := r.lab.Alive(ctx, r.faults.services()...)
-	if err != nil && r.foreseen(problem.Of(err).Log) != nil {
+	if err == nil {
+		return nil
+	}
+	log := problem.Of(err).Log
+	if r.outlook.foreseen(log) != nil || slices.ContainsFunc(r.logged, func(e *spec.Error) bool { return holds(log, e) }) {
 		return nil
 	}
 	return err

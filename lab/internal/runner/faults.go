@@ -1,0 +1,65 @@
+package runner
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+
+	"flinklab/lab/internal/spec"
+)
+
+// faults is what the steps so far have left broken.
+type faults struct {
+	lab spec.Lab
+	// broken holds the services that are out of action, each with the action that did it.
+	broken map[string]string
+	// revoked and staleKey say that an ACL or a key was taken away, and not given back.
+	revoked, staleKey bool
+	// taskmanager is the one that spec.JobsTaskmanager stood for last.
+	taskmanager string
+}
+
+func (f *faults) inForce() bool { return len(f.broken) > 0 || f.revoked || f.staleKey }
+
+func (f *faults) isBroken(service string) bool { return f.broken[service] != "" }
+
+func (f *faults) services() []string { return slices.Sorted(maps.Keys(f.broken)) }
+
+// signs returns the root causes that the faults in force can give a job.
+func (f *faults) signs() (signs []*regexp.Regexp) {
+	for service := range f.broken {
+		signs = append(signs, signsOf(f.lab, service))
+	}
+	if f.revoked {
+		signs = append(signs, aclSigns)
+	}
+	if f.staleKey {
+		signs = append(signs, kerberosSigns)
+	}
+	return signs
+}
+
+// outOfReach reports whether a fault keeps lab itself from a service.
+func (f *faults) outOfReach(service string) bool {
+	return f.isBroken(service) || f.isBroken(spec.Ports)
+}
+
+// blockingService returns a service whose fault stops every job, or keeps lab from seeing them.
+func (f *faults) blockingService() string {
+	if f.outOfReach(spec.Jobmanager) {
+		return spec.Jobmanager
+	}
+	brokers := f.lab.Brokers()
+	down := slices.DeleteFunc(slices.Clone(brokers), func(broker string) bool { return !f.isBroken(broker) })
+	if 2*len(down) >= len(brokers) {
+		return down[0]
+	}
+	return ""
+}
+
+// mayBeBlocked reports whether a fault is in force that stops some jobs and not others.
+func (f *faults) mayBeBlocked() bool {
+	return f.revoked || f.staleKey || slices.ContainsFunc(f.services(), func(service string) bool {
+		return service != spec.SQLClient && !slices.Contains(f.lab.Taskmanagers(), service)
+	})
+}
