@@ -37,8 +37,8 @@ func (w *waiter) catchUp(ctx context.Context, job *Job) (err error) {
 		return err
 	}
 	job.started = true
-	if job.Only != nil && len(c.ends) == 0 {
-		return errForeign(job)
+	if job.Only != nil && len(c.ends) == 0 && !job.endless() {
+		return errNothingToWaitFor
 	}
 	if input := fmt.Sprint(job.attempt.modified, c.ends); input != job.progress.input || job.endless() {
 		job.progress = progress{input: input, caughtUp: time.Now()}

@@ -115,7 +115,7 @@ func (w *waiter) checkRunning(ctx context.Context, job *Job) error {
 	switch {
 	case state.State == flink.Finished:
 		job.finished = true
-		return wait.Stop(errEnded)
+		return wait.Stop(errNothingToWaitFor)
 	case state.State == flink.Canceled:
 		return wait.Stop(problem.Failure("job %s was cancelled, and by no step", job.name))
 	case state.State == flink.Failed:

@@ -152,8 +152,8 @@ func (p *Pipeline) AwaitStart(ctx context.Context, within time.Duration) error {
 	})
 }
 
-// errEnded says that a job has finished, which leaves nothing to wait for.
-var errEnded = errors.New("the job has finished")
+// errNothingToWaitFor says that a job has finished, or reads none of the topics that matter.
+var errNothingToWaitFor = errors.New("there is nothing to wait for")
 
 // each does work for the jobs that are not skipped. The trouble of an optional job becomes a doubt.
 func (w *waiter) each(ctx context.Context, work func(context.Context, *Job) error) error {
@@ -164,7 +164,7 @@ func (w *waiter) each(ctx context.Context, work func(context.Context, *Job) erro
 		job.givenUp = false
 		switch err := work(ctx, job); {
 		case err == nil:
-		case errors.Is(err, errEnded):
+		case errors.Is(err, errNothingToWaitFor):
 			w.skipped[job] = true
 		case job.Optional && ctx.Err() == nil:
 			w.skipped[job], job.givenUp = true, true

@@ -89,11 +89,19 @@ func (r *Attached) expectLogged(ctx context.Context, step *spec.Error, provoke f
 	}
 	provoking, stop := context.WithCancel(ctx)
 	var done sync.WaitGroup
-	done.Go(func() { _ = provoke(provoking) })
+	var thrown error
+	done.Go(func() {
+		if err := provoke(provoking); provoking.Err() == nil {
+			thrown = err
+		}
+	})
 	seen, err := r.logs.search(ctx, step.Service, mark.since, search)
 	stop()
 	done.Wait()
 	if err != nil {
+		if thrown != nil {
+			r.note("The step itself failed with: %v", thrown)
+		}
 		return err
 	}
 	r.step.Seen, r.logs.found[key] = seen, time.Now()

@@ -41,7 +41,7 @@ lessons:
     setup: [*orders]
     shows:
       - error: {sql: {file: 3-timeout/start/case3.sql}, contains: [Timed out waiting for a node assignment]}
-      - error: {sql: {file: 3-timeout/start/case3.sql}, service: kafka1, contains: [during SASL handshake]}
+      - error: {sql: SELECT * FROM orders, service: kafka1, contains: [during SASL handshake]}
     checks:
       - goal: The large orders reach the topic `large-orders`.
         missing: Find out what the broker objects to, mend `case3.sql`, and run it.
