@@ -16,6 +16,8 @@ type Diff struct {
 	OutOfOrder bool
 	// Lines show samples: "-" starts what is missing, and "+" what should not be there.
 	Lines []string
+	// details has what stands behind the lines that compare one field, by their index.
+	details map[int]difference
 }
 
 // Summary returns the counts as one line.
@@ -41,7 +43,7 @@ func (d Diff) String() string { return strings.Join(d.Lines, "\n") }
 
 // Diff describes the comparison as it stands.
 func (c *Comparison) Diff(ctx context.Context) (Diff, error) {
-	diff := Diff{Counts: c.counts, OutOfOrder: c.order.broken()}
+	diff := Diff{Counts: c.counts, OutOfOrder: c.order.broken(), details: map[int]difference{}}
 	missing, early, err := c.reread(ctx)
 	if err != nil {
 		return diff, err
@@ -92,7 +94,9 @@ func (c *Comparison) showMissing(diff *Diff, missing, unexpected []*sample) (pai
 		if near, found := pairs[s]; found {
 			diff.add("+", "unexpected", show(&near.Record, s.given), placeOf(&near.Record), times(near.times), c.malformed(near.Value))
 			for _, difference := range near.differences {
-				diff.add(" ", "", difference)
+				difference.label = labelOf(difference.name, s.Value, near.Value)
+				diff.details[len(diff.Lines)] = difference
+				diff.add(" ", "", difference.String())
 			}
 			paired += near.times
 			unexpected = slices.DeleteFunc(unexpected, func(other *sample) bool { return other == near.sample })
@@ -138,8 +142,10 @@ func (d *Diff) add(sign, kind, text string, notes ...string) {
 	if notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" }); len(notes) > 0 {
 		text += "  (" + strings.Join(notes, ", ") + ")"
 	}
-	d.Lines = append(d.Lines, fmt.Sprintf("%s %-10s  %s", sign, kind, text))
+	d.Lines = append(d.Lines, diffLine(sign, kind, text))
 }
+
+func diffLine(sign, kind, text string) string { return fmt.Sprintf("%s %-10s  %s", sign, kind, text) }
 
 func (d *Diff) addRest(sign, kind string, left int) {
 	if left > 0 {

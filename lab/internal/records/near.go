@@ -26,7 +26,7 @@ type neighbour struct {
 	*sample
 	of          *sample
 	likeness    float64
-	differences []string
+	differences []difference
 }
 
 // pair gives missing records their nearest unexpected ones, the best pairs first.
@@ -97,12 +97,12 @@ func quoteData(data []byte) string {
 }
 
 // compareFields returns the share of the fields that agree, and the first few that do not.
-func compareFields(wanted, got []field) (likeness float64, differences []string) {
+func compareFields(wanted, got []field) (likeness float64, differences []difference) {
 	total := max(len(wanted), len(got), 1)
 	got = slices.Clone(got)
 	differ := func(name, want, have string) {
 		if len(differences) < maxDifferences {
-			differences = append(differences, describe(name, want, have))
+			differences = append(differences, difference{name: name, want: want, got: have})
 		}
 	}
 	for _, want := range wanted {

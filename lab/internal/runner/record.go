@@ -73,7 +73,7 @@ func describeFailure(err error, mask func(string) string) *Failure {
 	p := problem.Of(err)
 	failure := &Failure{Kind: p.Kind, Message: mask(p.Error()), Log: mask(p.Log), Next: mask(p.Next)}
 	if m, ok := errors.AsType[*mismatch](err); ok {
-		failure.Diff = mask(m.diff.String())
+		failure.Diff = m.diff.Masked(mask)
 	}
 	return failure
 }

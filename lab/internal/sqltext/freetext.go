@@ -17,11 +17,23 @@ type phrase struct {
 	always bool
 }
 
+const (
+	cookie  = `[\w.-]+=(?:"[^\s",;]+"|[^\s;"'\\]*)`
+	xmlText = `(?P<value><!\[CDATA\[(?s:.*?)(?:\]\]>|\z)|[^<]*[^<\s][^<]*)`
+)
+
 var phrases = []phrase{
 	{"PRIVATE KEY", lazy(`(?s)-----BEGIN [A-Z ]*(?P<name>PRIVATE KEY)-----(?P<value>.+?)(?:-----END|\z)`), true},
 	{"earer ", lazy(`\b(?P<name>[Bb]earer) (?P<value>[\w.~+/=-]*\d[\w.~+/=-]*|[\w.~+/=-]{20,})`), true},
 	{"Basic ", lazy(`(?i)(?P<name>authorization)\W{1,6}Basic (?P<value>[\w+/=]+)`), true},
 	{"jdbc:oracle:", lazy(`jdbc:(?P<name>oracle):\w+:(?P<value>[^\s'@]\S*)@`), true},
+	{"@tcp(", lazy(`(?P<value>[\w.-]+:\S*)@(?P<name>tcp)\(`), true}, // Go's address of a MySQL server
+	{"@unix(", lazy(`(?P<value>[\w.-]+:\S*)@(?P<name>unix)\(`), true},
+	{"curl ", lazy(`\s(?P<name>-[a-zA-Z]*?[uU] *|--(?:proxy-)?user[ =]+)` +
+		`(?P<value>'[^'\n]*:[^'\n]*'|"[^"\n]*:[^"\n]*"|[^\s:]+:\S+)`), true},
+	{"ookie", lazy(`\b(?P<name>[Cc]ookie)\\?["']?[ \t]*[:=][ \t]*\[?\\?["']?` +
+		`(?P<value>` + cookie + `(?:; ?` + cookie + `)*)`), true},
+	{"</name>", lazy(`<name>\s*(?P<name>[^<\s]+)\s*</name>(?:\s|\\[nrt])*<value>` + xmlText), false}, // Hadoop
 	{"configuration property: ", lazy(`configuration property: (?P<name>[^\s,]+), (?P<value>[^\r\n]*)`), false},
 	{"' for key '", lazy(`value '(?P<value>.*?)' for key '(?P<name>[^']+)'`), false},
 	{"Invalid value ", lazy(`Invalid value (?P<value>.*?) for configuration (?P<name>[\w.-]+)`), false},
@@ -29,6 +41,7 @@ var phrases = []phrase{
 }
 
 var (
+	xmlElement   = lazy(`<([\w.:-]+)(?:\s[^<>]*)?>` + xmlText + `</`)
 	secretFlag   = lazy(`(?:^|\s)--?([\w.-]+)[ \t]+("[^"\n]*"|'[^'\n]*'|[^\s-]\S*)`)
 	bareSet      = lazy(`(?i)(?:^|;)\s*SET\s+([\w.-]+)\s*=[ \t]*([^\s';][^;\n]*)`)
 	hintStart    = lazy(`(?i)\bOPTIONS\s*\(`)
@@ -53,15 +66,17 @@ func (f *finder) freeText() {
 		}
 	}
 	f.phrases()
+	f.elements()
 	if strings.Contains(f.text, "--") {
 		for _, m := range secretFlag().FindAllStringSubmatchIndex(f.text, -1) {
-			if name := f.text[m[2]:m[3]]; isSecretName(name) {
+			if name := f.text[m[2]:m[3]]; IsSecretName(name) {
 				f.hide(name, m[4], m[5])
 			}
 		}
 	}
 	if !f.data {
 		f.bareNames()
+		f.optionLists(nil)
 	}
 }
 
@@ -78,6 +93,18 @@ func (f *finder) phrases() {
 			} else {
 				f.option(name, m[v], m[v+1])
 			}
+		}
+	}
+}
+
+// elements hides the text of each XML element that is named like a password.
+func (f *finder) elements() {
+	if !strings.Contains(f.text, "</") {
+		return
+	}
+	for _, m := range xmlElement().FindAllStringSubmatchIndex(f.text, -1) {
+		if name := f.text[m[2]:m[3]]; IsSecretName(name) {
+			f.hide(name, m[4], m[5])
 		}
 	}
 }
@@ -121,7 +148,7 @@ func (p pair) isProse() bool {
 
 // isSecret goes by the name. A broker's JAAS entry lists passwords as user_NAME="...".
 func (p pair) isSecret() bool {
-	return isSecretName(p.name) && (p.equals || !isClass(p.name)) ||
+	return IsSecretName(p.name) && (p.equals || !isClass(p.name)) ||
 		strings.HasPrefix(p.name, "user_") && p.equals && !p.spaced && p.valueQuote != 0 && p.valueQuote != '\''
 }
 
@@ -139,6 +166,9 @@ func (p pair) isOption() bool {
 func (f *finder) assignment(sign int) int {
 	name, start, quote := f.nameBefore(sign)
 	if name == "" {
+		return sign
+	}
+	if quote == '\'' && endsWithWord(f.text[:start], "x") { // a binary key of a map, as in {x'01'=1}
 		return sign
 	}
 	at := sign + 1 + span(f.text[sign+1:], isBlank)

@@ -61,7 +61,7 @@ func sectionOf(name string) string {
 		return section
 	}
 	name = name[len(optionPrefix().FindString(name)):]
-	if section, listed := list.sections[name]; listed || isSecretName(name) {
+	if section, listed := list.sections[name]; listed || IsSecretName(name) {
 		return section
 	}
 	for _, p := range list.patterns {
@@ -84,7 +84,7 @@ func isHarmless(section, name, value string) bool {
 	case (section == "setting" || section == "number") && number().MatchString(value):
 		return true
 	}
-	return !isSecretName(name) && neverSecret().MatchString(value)
+	return !IsSecretName(name) && neverSecret().MatchString(value)
 }
 
 // secretEndings is for free text, where nothing but its name tells an option from other words.
@@ -94,7 +94,8 @@ var secretEndings = []string{
 	"accesssignature",
 }
 
-func isSecretName(name string) bool {
+// IsSecretName tells whether something is named like a password.
+func IsSecretName(name string) bool {
 	letters := strings.Map(func(r rune) rune {
 		if r == '.' || r == '-' || r == '_' {
 			return -1

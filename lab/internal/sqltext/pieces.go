@@ -71,5 +71,6 @@ func inSQL(sql string, known *Secrets) *finder {
 			return kind == code || kind == '`' && s.name == ""
 		})
 	}
+	f.optionLists(func(at int) bool { return list.kindAt(at) == code })
 	return f
 }

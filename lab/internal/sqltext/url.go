@@ -1,11 +1,15 @@
 package sqltext
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	firstOfQuery  = lazy(`[?#]|[;&:,(][A-Za-z_][\w.-]*=`)
 	firstOfJDBC   = lazy(`[?#]|[;&:,(/][A-Za-z_][\w.-]*=`)
 	parameterName = lazy(`^[A-Za-z_][\w.-]*=`)
+	shortNumber   = lazy(`^\d{1,3}$`)
 	hostAndPort   = lazy(`^[^:/]*(?::\d+)?/`)
 	scheme        = lazy(`(?i)(?:^|[,; ])[\w.+:-]+://|^jdbc:oracle:\w+:`)
 )
@@ -35,7 +39,13 @@ func (f *finder) url(at int) int {
 	if f.data {
 		return from
 	}
+	before := len(f.found)
 	f.parameters(from, from+len(strings.TrimRight(f.text[from:to], ".,;:)]")), false)
+	// Outside an option, the likes of ?page=2 are data, and too short to be a key.
+	kept := slices.DeleteFunc(f.found[before:], func(s secret) bool {
+		return s.name != "" && !IsSecretName(s.name) && shortNumber().MatchString(f.text[s.from:s.to])
+	})
+	f.found = f.found[:before+len(kept)]
 	return to
 }
 

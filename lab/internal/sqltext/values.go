@@ -32,7 +32,7 @@ func ValuesInArguments(args []string) (values []string) {
 			values = append(values, ValuesInOption(flag, arg)...)
 		case valued && span(name, inName) == len(name):
 			values = append(values, ValuesInOption(strings.TrimLeft(strings.TrimPrefix(name, "-D"), "-"), value)...)
-		case isSecretName(flag):
+		case IsSecretName(flag):
 			values = append(values, arg)
 		default:
 			values = append(append(values, ValuesInSQL(arg)...), randomWords(arg)...)
@@ -54,6 +54,9 @@ func inOption(name, value string) *finder {
 func (f *finder) values() (values []string) {
 	for _, s := range f.secrets() {
 		values = append(values, f.text[s.from:s.to])
+		if s.name == mistyped { // a parser's error quotes the one word at which it stopped
+			values = append(values, strings.FieldsFunc(f.text[s.from:s.to], func(r rune) bool { return !inWord(r) })...)
+		}
 	}
 	return values
 }
