@@ -61,6 +61,7 @@ func (a *app) sqlCommand() *cobra.Command {
 		Short: "Open Flink's SQL client, or run statements",
 		Long: "Open Flink's own SQL client. With -f, -e or piped input, run the statements in the order typed,\n" +
 			"print their rows, and stop at the first failure. There, ${kafka} stands for what `lab connect sql` prints.\n" +
+			"Beside -f or -e, piped input is read only where you add `-f -`.\n" +
 			"A streaming INSERT returns once its job has read what its topics hold, or has run for 15 seconds.\n" +
 			"Each call starts with only the tables of the lab's init.sql.",
 		Example: "  lab sql\n  lab sql -f tables.sql -e 'SELECT * FROM orders' --count 10",

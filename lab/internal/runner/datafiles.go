@@ -20,7 +20,7 @@ type dataFiles struct {
 	outputs []string
 }
 
-// claimFiles refuses a scenario that would mix its output with that of an earlier job.
+// claimFiles refuses a scenario that would mix its output with that of an earlier job, or delete files.
 func claimFiles(lab *stack.Lab, scenario *spec.Scenario) (*dataFiles, error) {
 	files, err := workdir.Dir(lab.Dir).DataFiles()
 	if err != nil {
@@ -31,10 +31,14 @@ func claimFiles(lab *stack.Lab, scenario *spec.Scenario) (*dataFiles, error) {
 	for _, file := range files {
 		d.before[file.Name] = true
 		i := slices.IndexFunc(d.outputs, func(folder string) bool { return file.In(folder) })
-		if i >= 0 && file.NamedBySink() {
+		if i >= 0 && file.NamedLikeSink() {
 			return nil, problem.Input("the lab %s already has a job's files in /data/%s", lab.Name, d.outputs[i]).
 				Try("Run the scenario without --name, or give its table another path.")
 		}
+	}
+	if lost := stack.Overwritten(lab, statements, files); len(lost) > 0 {
+		return nil, problem.Input("INSERT OVERWRITE would delete %s in the lab %s", stack.DataPaths(lost), lab.Name).
+			Try("Run the scenario without --name, or give its table another path.")
 	}
 	for _, arg := range args {
 		if _, value, isFlag := strings.Cut(arg, "="); isFlag && strings.HasPrefix(arg, "-") {
@@ -78,6 +82,8 @@ type jobsOfRun struct {
 	alone bool
 }
 
+func (j jobsOfRun) none() bool { return len(j.own)+len(j.passing) == 0 }
+
 // sweep must wait until the run's jobs have ended.
 func (d *dataFiles) sweep(ctx context.Context, lab *stack.Lab, jobs jobsOfRun) error {
 	var left []string
@@ -89,7 +95,7 @@ func (d *dataFiles) sweep(ctx context.Context, lab *stack.Lab, jobs jobsOfRun) e
 		}
 		return fate
 	})
-	if len(left) > 0 {
+	if len(left) > 0 && !jobs.none() {
 		progress.Notice(ctx, "Left %s, which another of the lab's jobs may be writing.", stack.DataPaths(left))
 	}
 	return err
@@ -101,6 +107,8 @@ func (d *dataFiles) fate(file workdir.DataFile, jobs jobsOfRun) workdir.Fate {
 	isBelow := func(folder string) bool { return strings.HasPrefix(folder, file.Name+"/") }
 	switch {
 	case d.before[file.Name]:
+		return workdir.Stay
+	case jobs.none() && (!file.IsDir || !file.In(d.outputs...)): // planning alone can make a sink's folders
 		return workdir.Stay
 	case slices.ContainsFunc(jobs.own, owns), file.IsDir && slices.ContainsFunc(jobs.passing, owns):
 		return workdir.Delete

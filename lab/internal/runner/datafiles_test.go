@@ -13,9 +13,10 @@ func TestARunDeletesOnlyWhatItsJobsWrote(t *testing.T) {
 	files := &dataFiles{before: map[string]bool{"out": true, "out/mine.csv": true}, outputs: []string{"out"}}
 	stay, remove, aside := workdir.Stay, workdir.Delete, workdir.MoveAside
 	for name, want := range map[string][2]workdir.Fate{ // alone, and beside another job
-		"out/mine.csv":                                       {stay, stay},
-		"out/day=1/" + part:                                  {remove, remove},
-		"out/." + part + ".inprogress.1":                     {remove, remove},
+		"out/mine.csv":      {stay, stay},
+		"out/day=1/" + part: {remove, remove},
+		"out/." + part + ".inprogress." + part[5:41]:         {remove, remove},
+		"out/" + part + ".bak":                               {aside, aside},
 		"out/new.csv":                                        {aside, aside},
 		"outer/" + part:                                      {aside, stay},
 		"checkpoints/" + own + "/chk-1/state":                {remove, remove},
@@ -30,6 +31,9 @@ func TestARunDeletesOnlyWhatItsJobsWrote(t *testing.T) {
 			if got := files.fate(workdir.DataFile{Name: name}, jobs); got != want[i] {
 				t.Errorf("%s, alone %v: got fate %d, want %d", name, alone, got, want[i])
 			}
+		}
+		if got := files.fate(workdir.DataFile{Name: name}, jobsOfRun{alone: true}); got != stay {
+			t.Errorf("%s: got fate %d from a run without jobs", name, got)
 		}
 	}
 }

@@ -22,30 +22,68 @@ var (
 	createTable = regexp.MustCompile(`(?i)\b(?:CREATE|REPLACE)\s+(?:TEMPORARY\s+)?TABLE\s+` +
 		`(?:IF\s+NOT\s+EXISTS\s+)?([^\s(]+)`)
 	asSelect   = regexp.MustCompile(`(?i)'\s*\)\s*AS\b`)
-	insertInto = regexp.MustCompile(`(?i)\bINSERT\s+(?:INTO|OVERWRITE)\s+([^\s(]+)`)
+	insertInto = regexp.MustCompile(`(?i)\bINSERT\s+(INTO|OVERWRITE)\s+(?:TABLE\s+)?([^\s(/]+)\s*(/\*\+(?s:.*?)\*/)?`)
+	likeTable  = regexp.MustCompile(`(?i)\bLIKE\s+([^\s(;']+)`)
 	pathOption = regexp.MustCompile(`'path'\s*=\s*'([^']*)'`)
 )
 
-// SinkFolders returns the folders below /data that the statements, run in this order, write to.
-func SinkFolders(statements []string) (folders []string) {
-	folderOf := map[string]string{}
+// sink is the path of a table that a statement writes to.
+type sink struct {
+	path        string
+	overwritten bool
+}
+
+func sinksOf(statements []string) (sinks []sink) {
+	pathOf := map[string]string{}
 	for _, statement := range statements {
 		if table := createTable.FindStringSubmatch(statement); table != nil {
-			folder := ""
+			location := ""
 			if option := pathOption.FindStringSubmatch(statement); option != nil {
-				folder = DataFolder(option[1])
+				location = option[1]
+			} else if like := likeTable.FindStringSubmatch(statement); like != nil {
+				location = pathOf[tableName(like[1])]
 			}
-			if folderOf[tableName(table[1])] = folder; asSelect.MatchString(statement) {
-				folders = append(folders, folder)
+			if pathOf[tableName(table[1])] = location; asSelect.MatchString(statement) {
+				sinks = append(sinks, sink{path: location})
 			}
 		}
-		for _, table := range insertInto.FindAllStringSubmatch(statement, -1) {
-			folders = append(folders, folderOf[tableName(table[1])])
+		for _, insert := range insertInto.FindAllStringSubmatch(statement, -1) {
+			location := pathOf[tableName(insert[2])]
+			if option := pathOption.FindStringSubmatch(insert[3]); option != nil {
+				location = option[1]
+			}
+			sinks = append(sinks, sink{location, strings.EqualFold(insert[1], "OVERWRITE")})
+		}
+	}
+	return sinks
+}
+
+// SinkFolders returns the folders below /data that the statements, run in this order, write to.
+func SinkFolders(statements []string) (folders []string) {
+	for _, s := range sinksOf(statements) {
+		if folder := DataFolder(s.path); folder != "" {
+			folders = append(folders, folder)
 		}
 	}
 	slices.Sort(folders)
-	return slices.DeleteFunc(slices.Compact(folders), func(folder string) bool { return folder == "" })
+	return slices.Compact(folders)
 }
+
+// Overwritten returns the files that an INSERT OVERWRITE among the statements may delete.
+func Overwritten(lab *Lab, statements []string, files []workdir.DataFile) (names []string) {
+	sinks := sinksOf(append(initialStatements(lab), statements...))
+	for _, file := range files {
+		deletes := func(s sink) bool {
+			return s.overwritten && (containerPath(s.path) == "/data" || file.In(DataFolder(s.path)))
+		}
+		if !file.IsDir && slices.ContainsFunc(sinks, deletes) {
+			names = append(names, file.Name)
+		}
+	}
+	return names
+}
+
+func containerPath(location string) string { return path.Clean(strings.TrimPrefix(location, "file:")) }
 
 func tableName(identifier string) string {
 	name := strings.TrimPrefix(strings.ReplaceAll(identifier, "`", ""), "default_catalog.")
@@ -54,7 +92,7 @@ func tableName(identifier string) string {
 
 // DataFolder returns what follows /data/ in a path or file: URL of Flink's containers, or "" for any other text.
 func DataFolder(location string) string {
-	if folder, below := strings.CutPrefix(path.Clean(strings.TrimPrefix(location, "file:")), "/data/"); below {
+	if folder, below := strings.CutPrefix(containerPath(location), "/data/"); below {
 		return folder
 	}
 	return ""
@@ -98,19 +136,24 @@ func purgeJobFiles(ctx context.Context, lab *Lab) error {
 			return workdir.Stay // the purge itself tells Flink's from the user's
 		case file.NamedBySink() && file.In(sinks...):
 			return workdir.Delete
-		case file.NamedBySink() || ranJar && file.Modified.After(firstJar):
+		case file.NamedLikeSink() || ranJar && file.Modified.After(firstJar):
 			return workdir.MoveAside
 		}
 		return workdir.Stay
 	})
 }
 
-// knownStatements returns what the lab has run, oldest first. What cannot be read only makes more files doubtful.
-func knownStatements(lab *Lab) (statements []string) {
+func initialStatements(lab *Lab) (statements []string) {
 	initial, _ := lab.initStatements()
 	for _, statement := range initial {
 		statements = append(statements, statement.Text)
 	}
+	return statements
+}
+
+// knownStatements returns what the lab has run, oldest first. What cannot be read only makes more files doubtful.
+func knownStatements(lab *Lab) []string {
+	statements := initialStatements(lab)
 	journal, _ := lab.Journal()
 	history, _ := lab.folder.Read(HistoryFile)
 	journal = append(journal, ParseHistory(string(history))...)

@@ -43,3 +43,24 @@ func TestPurgingDoubtsOnlyFilesThatAJarCanHaveWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestOverwrittenFindsTheFilesAtRisk(t *testing.T) {
+	lab := &Lab{folder: workdir.Dir(t.TempDir())}
+	files := []workdir.DataFile{{Name: "a", IsDir: true}, {Name: "a/mine"}, {Name: "ab/mine"}}
+	tables := []string{
+		"CREATE TABLE a (n INT) WITH ('path' = 'file:///data/a/')",
+		"CREATE TABLE twin LIKE a",
+		"CREATE TABLE whole (n INT) WITH ('path' = '/data')",
+	}
+	for insert, want := range map[string][]string{
+		"INSERT INTO a VALUES (1)":                                          nil,
+		"insert overwrite `a` VALUES (1)":                                   {"a/mine"},
+		"INSERT OVERWRITE twin VALUES (1)":                                  {"a/mine"},
+		"INSERT OVERWRITE whole VALUES (1)":                                 {"a/mine", "ab/mine"},
+		"INSERT OVERWRITE a /*+ OPTIONS('path' = '/data/ab') */ VALUES (1)": {"ab/mine"},
+	} {
+		if got := Overwritten(lab, append(tables, insert), files); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", insert, got, want)
+		}
+	}
+}

@@ -15,12 +15,18 @@ const (
 	flinkData = "data/flink"
 	// AsideFolder holds files that may be a job's or the user's. No container sees it.
 	AsideFolder = "set-aside"
+
+	uuid = `[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`
+	// partName ends in one way for a streaming job, and in another for a batch job.
+	partName = `part-` + uuid + `-(\d+-\d+|task-\d+-file-\d+)`
 )
 
 var (
-	sinkFile = regexp.MustCompile(`(^|/)(\.?((un)?compacted-)?part-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}-[^/]+$` +
-		`|_SUCCESS$|\.staging_\d+)`)
-	stateFolder = regexp.MustCompile(`(?:^|/)(?:([0-9a-f]{32})|savepoint-([0-9a-f]{6})-[0-9a-f]{12})(?:/|$)`)
+	sinkFile = regexp.MustCompile(`^((compacted-|\.uncompacted-)?` + partName +
+		`|\.(compacted-|\.uncompacted-)?` + partName + `\.inprogress\.` + uuid + `|_SUCCESS)$`)
+	stagingFolder = regexp.MustCompile(`(^|/)\.staging_\d+`)
+	likeSinkFile  = regexp.MustCompile(`(^|/)\.*((un)?compacted-)?part-` + uuid + `-[^/]+$`)
+	stateFolder   = regexp.MustCompile(`(?:^|/)(?:([0-9a-f]{32})|savepoint-([0-9a-f]{6})-[0-9a-f]{12})(?:/|$)`)
 )
 
 // DataFile is a file or folder below Flink's /data.
@@ -31,8 +37,18 @@ type DataFile struct {
 	Modified time.Time
 }
 
-// NamedBySink reports whether the file has a name that Flink's file sinks give.
-func (f DataFile) NamedBySink() bool { return sinkFile.MatchString(f.Name) }
+// NamedBySink reports whether the file has exactly a name that Flink's file sinks give.
+func (f DataFile) NamedBySink() bool {
+	if f.IsDir {
+		return stagingFolder.MatchString(f.Name)
+	}
+	return sinkFile.MatchString(path.Base(f.Name))
+}
+
+// NamedLikeSink is also true of names that only begin so. Such a file may be a jar's, or the user's copy.
+func (f DataFile) NamedLikeSink() bool {
+	return f.NamedBySink() || likeSinkFile.MatchString(f.Name) || stagingFolder.MatchString(f.Name)
+}
 
 // StateOf returns the start of the id of the job whose checkpoints or savepoint the file is part of, or "".
 func (f DataFile) StateOf() string {

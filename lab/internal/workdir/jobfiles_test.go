@@ -36,3 +36,26 @@ func TestSweepDeletesMovesAsideAndFollowsNoLink(t *testing.T) {
 		t.Errorf("purging kept %v, want %v", kept, want)
 	}
 }
+
+func TestOnlyExactNamesAreASinks(t *testing.T) {
+	const id = "0b0e3c1a-7d2f-4c55-9a3e-5f6f0c1d2e3f"
+	const part = "part-" + id
+	for name, exact := range map[string]bool{
+		part + "-0-12":                                  true,
+		part + "-task-0-file-0":                         true,
+		"compacted-" + part + "-0-0":                    true,
+		".uncompacted-" + part + "-0-0":                 true,
+		"." + part + "-0-0.inprogress." + id:            true,
+		".staging_17/task-0/" + part + "-task-0-file-0": true,
+		part + "-0.bak":                                 false,
+		part + "-0-0 (copy)":                            false,
+		part + "-0-0-edited.txt":                        false,
+		part + "-task-0-file-0.csv":                     false,
+		"." + part + "-0-0.swp":                         false,
+		".staging_17/notes.txt":                         false,
+	} {
+		if file := (DataFile{Name: "out/" + name}); file.NamedBySink() != exact || !file.NamedLikeSink() {
+			t.Errorf("%s: exact %v, alike %v", name, file.NamedBySink(), file.NamedLikeSink())
+		}
+	}
+}
