@@ -126,6 +126,14 @@ func (o Operator) Kind() string {
 // Reads reports whether the operator is the scan of a table.
 func (o Operator) Reads() bool { return tableScan.MatchString(o.Description) }
 
+// TableName returns the name of the table that the operator scans, or "".
+func (o Operator) TableName() string {
+	if scan := tableScan.FindStringSubmatch(o.Description); scan != nil {
+		return scan[3]
+	}
+	return ""
+}
+
 // Commits reports whether the operator is the part of a sink that commits what its writer wrote.
 func (o Operator) Commits() bool { return strings.HasSuffix(o.Description, ": Committer") }
 

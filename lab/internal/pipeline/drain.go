@@ -37,8 +37,8 @@ type progress struct {
 // drain pushes what a job has read through to its sinks, and reports whether that took any work.
 func (w *waiter) drain(ctx context.Context, job *Job) (worked bool, err error) {
 	p := &job.progress
-	for _, doubt := range doubtsAbout(job) {
-		w.outcome.Doubt("%s", doubt)
+	if doubt := doubtAbout(job); doubt != "" {
+		w.outcome.Doubt("job %s %s", job.name, doubt)
 	}
 	noCheckpoint, err := w.whyNoCheckpoint(ctx, job)
 	if err != nil {

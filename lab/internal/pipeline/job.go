@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"flinklab/lab/internal/flink"
@@ -62,7 +63,7 @@ type attempt struct {
 // That spares the next wait a check for what an earlier attempt has left in the jobmanager's caches.
 func (j *Job) Started(state flink.Job) {
 	fresh := state.Working() && state.Tasks.Finished == 0 && j.Plan != nil && j.Plan.SQL
-	j.name, j.attempt = state.Label(), attempt{modified: state.Modified, seen: time.Now(), verified: fresh}
+	j.name, j.attempt = shortName(state), attempt{modified: state.Modified, seen: time.Now(), verified: fresh}
 }
 
 // Finished reports whether a wait has found that the job came to its end.
@@ -76,6 +77,10 @@ func (j *Job) Checkpointed() bool { return j.AtRest() && j.progress.checkpointed
 
 // Name returns what messages call the job.
 func (j *Job) Name() string { return cmp.Or(j.name, j.ID) }
+
+func shortName(state flink.Job) string {
+	return strings.ReplaceAll(state.Label(), "default_catalog.default_database.", "")
+}
 
 // prepare learns, once, what never changes about a job.
 func (w *waiter) prepare(ctx context.Context, job *Job) (err error) {
@@ -111,7 +116,7 @@ func (w *waiter) checkRunning(ctx context.Context, job *Job) error {
 	case !found:
 		return job.checkMissing()
 	}
-	job.name, job.missing = state.Label(), time.Time{}
+	job.name, job.missing = shortName(state), time.Time{}
 	switch {
 	case state.State == flink.Finished:
 		job.finished = true

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,41 +24,46 @@ var (
 // unhurried matches the descriptions of look-ups that are asynchronous or retried, and of windows that fire early.
 var unhurried = regexp.MustCompile(`\b(async|retry|emit)=\[`)
 
-// doubtsAbout returns the reasons why a checkpoint may not bring out all of a job's output.
-func doubtsAbout(job *Job) (doubts []string) {
-	add := func(what string) { doubts = append(doubts, fmt.Sprintf("job %s %s", job.name, what)) }
+// doubtAbout returns a reason why a checkpoint may not bring out all of a job's output, or "".
+func doubtAbout(job *Job) string {
 	if !job.Plan.SQL {
-		add("may have timers that lab cannot see")
-		return doubts
+		return "may have timers that lab cannot see"
 	}
 	if job.checkpointing.Unaligned {
-		add("has unaligned checkpoints, which overtake records")
+		return "has unaligned checkpoints, which overtake records"
 	}
 	inProcessingTime := mayUseProcessingTime(job.Plan)
-	for _, operator := range job.Plan.Operators() {
+	for _, operator := range operatorsInOrder(job.Plan) {
 		switch kind := operator.Kind(); {
 		case operator.Collects() || operator.Commits():
+		case writesFiles(operator):
+			return "writes files, which appear some time after a checkpoint"
 		case operator.Writes():
 			if len(operator.Table) == 0 {
-				add("has a sink whose options lab does not know")
+				return "has a sink whose topic and guarantee its plan does not show"
 			} else if strings.EqualFold(operator.Table["sink.delivery-guarantee"], "none") {
-				add("has a sink with no delivery guarantee")
+				return "has a sink with no delivery guarantee"
 			}
 		case slices.Contains(timedOperators, kind):
 			if inProcessingTime {
-				add("has a " + kind + " that may work in processing time")
+				return "has a " + kind + " that may work in processing time"
 			}
 		case !slices.Contains(promptOperators, kind) || unhurried.MatchString(operator.Description):
-			add("has the operator " + kind + ", whose output may come later")
+			return "has the operator " + kind + ", whose output may come later"
 		}
 	}
-	return doubts
+	return ""
 }
 
 // commits reports whether an operator is known to hold its output until a checkpoint.
 func commits(operator flink.Operator) bool {
 	guarantee := strings.ReplaceAll(strings.ToLower(operator.Table["sink.delivery-guarantee"]), "_", "-")
-	return operator.Writes() && guarantee == "exactly-once" || operator.Kind() == "StreamingFileWriter"
+	return operator.Writes() && guarantee == "exactly-once" || writesFiles(operator)
+}
+
+// writesFiles knows the file sink of SQL by its two names, with and without compaction.
+func writesFiles(operator flink.Operator) bool {
+	return operator.Kind() == "StreamingFileWriter" || operator.Kind() == "streaming-writer"
 }
 
 // MayWrite reports whether the job has a sink on a topic, or one whose topic is not known.
@@ -76,4 +80,11 @@ func unknownSink(operator flink.Operator) bool {
 func writesTo(operator flink.Operator, topics []string) bool {
 	written, _ := operator.Table.Topics(topics)
 	return operator.Writes() && slices.ContainsFunc(written, func(topic string) bool { return slices.Contains(topics, topic) })
+}
+
+func operatorsInOrder(plan *flink.Plan) (operators []flink.Operator) {
+	for _, vertex := range inputsFirst(plan) {
+		operators = append(operators, vertex.Operators...)
+	}
+	return operators
 }

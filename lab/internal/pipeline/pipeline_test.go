@@ -56,9 +56,9 @@ func TestWhichOperatorsAreADoubt(t *testing.T) {
 		"processing time": {scan, clock, "IntervalJoin(windowBounds=[isRowTime=false])"},
 		"LookupJoin":      {scan, "LookupJoin(table=[t], async=[ORDERED, 180000ms, 100])"},
 		"AsyncCalc":       {scan, "AsyncCalc(select=[f(id)])"},
-		"does not know":   {scan, "snk[1]: Writer"},
+		"does not show":   {scan, "snk[1]: Writer"},
 	} {
-		got := strings.Join(doubtsAbout(&Job{Plan: chain(operators...)}), "; ")
+		got := doubtAbout(&Job{Plan: chain(operators...)})
 		if !strings.Contains(got, want) || want == "" && got != "" {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -104,14 +105,22 @@ func (w *waiter) noteSilence(ctx context.Context, job *Job, s *source) error {
 	for _, r := range s.readers {
 		read += r.read
 	}
-	why := "it started after the records that are there. See scan.startup.mode"
+	restored, err := w.Cluster.Restored(ctx, job.ID)
+	if err != nil {
+		return err
+	}
+	why := "it started after the records that are there"
 	switch {
 	case held == 0:
 		why = "there are no records"
 	case read > 0:
 		why = fmt.Sprintf("its format dropped all that it read (%s)", countRecords(read))
+	case restored:
+		why = "there are no records after its checkpoint or savepoint"
+	case s.table.IsKafka():
+		why += " (scan.startup.mode is " + cmp.Or(s.table["scan.startup.mode"], "group-offsets") + ")"
 	}
-	w.note("Job %s has got no row from %s: %s.", job.name, strings.Join(topics, ", "), why)
+	w.note("%s of job %s has got no row from topic %s: %s.", s.label, job.name, strings.Join(topics, ", "), why)
 	return nil
 }
 

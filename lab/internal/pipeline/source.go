@@ -22,6 +22,8 @@ func metricName(topic string) string { return strings.ReplaceAll(topic, ".", "_"
 // source is a vertex with no input.
 type source struct {
 	vertex string
+	// label starts a sentence about the source.
+	label string
 	// table is empty unless a session of lab's planned the job.
 	table   flink.Table
 	bounded bool
@@ -48,10 +50,13 @@ type reader struct {
 }
 
 func newSource(vertex flink.Vertex) *source {
-	s := &source{vertex: vertex.ID, known: map[partition]*knowledge{}}
+	s := &source{vertex: vertex.ID, label: "A source", known: map[partition]*knowledge{}}
 	if len(vertex.Operators) > 0 {
 		first := vertex.Operators[0]
 		s.table, s.bounded = first.Table, first.Table.Bounded() || first.Kind() == "Values"
+		if name := first.TableName(); name != "" {
+			s.label = "The table " + name
+		}
 	}
 	return s
 }

@@ -23,6 +23,14 @@ func (r *Attached) checkpoint(ctx context.Context, within time.Duration) error {
 			return err
 		}
 	}
+	if err != nil || !r.outlook.restartAhead() {
+		return err
+	}
+	// The next job may start from the offsets of its consumer group.
+	p, _, err := r.pipeline(ctx)
+	if err == nil {
+		r.noteOutcome(pipeline.Outcome{Notes: p.AwaitGroupOffsets(ctx)}, 0, nil)
+	}
 	return err
 }
 

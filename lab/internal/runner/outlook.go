@@ -46,9 +46,20 @@ func (o *outlook) whyNoCheckpoint() string {
 	return ""
 }
 
+// restartAhead reports whether later steps end the jobs, and then start one that has no savepoint.
+func (o *outlook) restartAhead() bool {
+	end := slices.IndexFunc(o.ahead, func(s spec.Step) bool {
+		return s.Cancel != nil || s.Savepoint != nil && s.Savepoint.Stop || s.Change != nil || s.Fault != nil
+	})
+	return end >= 0 && slices.ContainsFunc(o.ahead[end:], func(s spec.Step) bool {
+		return s.SQL != nil && s.SQL.From == "" || s.Submit != nil && s.Submit.From == ""
+	})
+}
+
+func startsJob(s spec.Step) bool { return s.SQL != nil || s.Submit != nil }
+
 // disturbs reports whether a step can make a job start again. Later holds the steps after it.
 func disturbs(step spec.Step, later []spec.Step) bool {
-	startsJob := func(s spec.Step) bool { return s.SQL != nil || s.Submit != nil }
 	return step.Alters() || awaitsFailure(step) || step.Cancel != nil && slices.ContainsFunc(later, startsJob)
 }
 
