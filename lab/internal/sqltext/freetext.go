@@ -54,12 +54,18 @@ var (
 
 // freeText searches text of any kind.
 func (f *finder) freeText() {
-	for at := 0; at < len(f.text); {
-		next := strings.IndexAny(f.text[at:], "=:")
-		if next < 0 {
+	// Two searches for one byte are much faster than one search for either.
+	for at, equals, colon := 0, -1, -1; at < len(f.text); {
+		if equals < at {
+			equals = f.next('=', at)
+		}
+		if colon < at {
+			colon = f.next(':', at)
+		}
+		if at = min(equals, colon); at == len(f.text) {
 			break
 		}
-		if at += next; strings.HasPrefix(f.text[at:], "://") {
+		if strings.HasPrefix(f.text[at:], "://") {
 			at = max(f.url(at), at+1)
 		} else {
 			at = max(f.assignment(at), at+1)
@@ -78,6 +84,14 @@ func (f *finder) freeText() {
 		f.bareNames()
 		f.optionLists(nil)
 	}
+}
+
+// next returns where a sign next stands, or the end of the text.
+func (f *finder) next(sign byte, from int) int {
+	if i := strings.IndexByte(f.text[from:], sign); i >= 0 {
+		return from + i
+	}
+	return len(f.text)
 }
 
 func (f *finder) phrases() {
