@@ -156,6 +156,9 @@ func runStatement(ctx context.Context, lab *stack.Lab, session *stack.SQL, text 
 			Try("Check with `lab consume` that the topic has records, and that the table reads from 'earliest-offset'.")
 	case err == nil && result.Streaming:
 		plan, _ := session.Plan(ctx, result.JobID) // it only makes the wait shorter
+		if plan != nil && plan.Settings == nil {
+			plan.Settings = session.Settings(ctx)
+		}
 		if err := watchNewJob(ctx, lab, result.JobID, plan); err != nil {
 			return err
 		}

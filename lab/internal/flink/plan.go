@@ -17,7 +17,7 @@ type Plan struct {
 	Vertices []Vertex
 	// SQL is true if a session of lab's planned the job. Only then are the options of its tables known.
 	SQL bool
-	// Settings holds the session's options, if the job has watermarks.
+	// Settings holds the session's options. They are read only for a job with watermarks, unless the caller adds them.
 	Settings map[string]string
 }
 

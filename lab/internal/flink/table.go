@@ -104,7 +104,7 @@ func (s *Session) describe(ctx context.Context, jobID string, plan *Plan) {
 		maps.Copy(operator.Table, hintedOptions(operator.Description))
 	}
 	if plan.HasWatermarks() {
-		plan.Settings = s.settings(ctx)
+		plan.Settings = s.Settings(ctx)
 	}
 	s.plans.Store(jobID, plan)
 }
@@ -132,8 +132,8 @@ func (s *Session) table(ctx context.Context, path []string) Table {
 	return options
 }
 
-// settings returns the session's options, or nothing if they cannot be shown.
-func (s *Session) settings(ctx context.Context) map[string]string {
+// Settings returns the session's options, or nothing if they cannot be shown.
+func (s *Session) Settings(ctx context.Context) map[string]string {
 	settings := map[string]string{}
 	_, _ = s.Execute(ctx, "SET", Output{Row: func(row Row) bool {
 		if cells := row.Cells(); len(cells) == 2 {

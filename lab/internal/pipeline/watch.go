@@ -2,6 +2,9 @@ package pipeline
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"flinklab/lab/internal/flink"
@@ -9,14 +12,10 @@ import (
 	"flinklab/lab/internal/wait"
 )
 
-const (
-	// failureDelay is how long after a source has read a record the job's failure on it may show.
-	failureDelay  = 400 * time.Millisecond
-	watchInterval = 100 * time.Millisecond
-)
+const watchInterval = 100 * time.Millisecond
 
 // CatchUp waits until a new job has read what its topics already hold, and returns its failure if it
-// has one. A job that is still behind after limit has not failed. No checkpoint is taken. Plan may be nil.
+// has one. A job that is still behind after limit has not failed. Plan may be nil.
 func CatchUp(ctx context.Context, lab *stack.Lab, jobID string, plan *flink.Plan, limit time.Duration) error {
 	client, err := lab.Kafka()
 	if err != nil {
@@ -37,12 +36,59 @@ func CatchUp(ctx context.Context, lab *stack.Lab, jobID string, plan *flink.Plan
 	}()
 	w := p.newWaiter(Goal{Within: limit})
 	if w.prepare(watched, job) == nil && w.catchUp(watched, job) == nil && job.hasRead() {
-		_ = w.flushAt(watched, job, time.Now().Add(failureDelay), "it is the user's job")
+		_ = w.outlive(watched, job) // the job's own failure is looked up below
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return lab.MaskError(failureOf(ctx, p.Cluster, jobID))
+}
+
+// outlive returns once a job has shown that it has survived the records that it has read. A task that
+// has thrown takes its time to close, and until then the jobmanager says that it runs.
+func (w *waiter) outlive(ctx context.Context, job *Job) error {
+	if never, err := w.NeverCommits(ctx, job); err == nil && !never && job.checkpointChangesNothing() {
+		return w.checkpoint(ctx, job)
+	}
+	// A task that closes stops its consumer. An idle one fetches twice a second from each broker.
+	wanted := map[*source]map[int]int64{}
+	for _, s := range job.sources {
+		wanted[s] = map[int]int64{}
+		for subtask, r := range s.readers {
+			if r.fetches >= 0 && len(r.offsets) > 0 {
+				wanted[s][subtask] = r.fetches + 3*int64(w.Brokers)
+			}
+		}
+	}
+	return w.until(ctx, func(ctx context.Context) error {
+		if err := w.checkSameAttempt(ctx, job); err != nil {
+			return err
+		}
+		if err := w.readSources(ctx, job); err != nil {
+			return err
+		}
+		for s, counts := range wanted {
+			for subtask, count := range counts {
+				if r := s.readers[subtask]; r != nil && r.fetches < count && !job.attempt.finished[s.vertex] {
+					return errors.New("its consumer has not fetched again")
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// checkpointChangesNothing reports whether nothing could ever start from a checkpoint of the job, or from its offsets.
+func (j *Job) checkpointChangesNothing() bool {
+	if !j.Plan.SQL || j.checkpointing.On || len(j.Plan.Settings) == 0 {
+		return false
+	}
+	for key := range j.Plan.Settings {
+		if strings.HasPrefix(key, "restart-strategy") || strings.HasPrefix(key, "high-availability") {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(j.sources, func(s *source) bool { return s.table["properties.group.id"] != "" })
 }
 
 func (j *Job) hasRead() bool {
