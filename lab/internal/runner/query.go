@@ -15,8 +15,11 @@ import (
 	"flinklab/lab/internal/wait"
 )
 
-// queryStartLimit is how long planning and deploying a query may take.
-const queryStartLimit = 3 * time.Minute
+const (
+	// queryStartLimit is how long planning and deploying a query may take.
+	queryStartLimit = 3 * time.Minute
+	releaseInterval = 200 * time.Millisecond
+)
 
 // query is the feed of a query step. Its statement runs in a goroutine of its own.
 type query struct {
@@ -68,6 +71,7 @@ func (r *Attached) query(ctx context.Context, step *spec.Query) (err error) {
 	if err := wait.For(ctx, "the query's job to run", queryStartLimit, q.started); err != nil {
 		return located(q.statement, err)
 	}
+	done.Go(func() { q.releaseRows(running) })
 	outcome, err := compare(ctx, "the query's rows", q, patience{step.Within, step.Settle})
 	if outcome.Notes = append(before.Notes, outcome.Notes...); q.hasEnded() {
 		outcome.Doubts = before.Doubts
@@ -117,6 +121,25 @@ func (q *query) started(ctx context.Context) error {
 		return err
 	}
 	return state.Progress()
+}
+
+// releaseRows takes checkpoints of a query that has them on, until ctx ends. Flink shows a row only after a
+// checkpoint that follows its delivery to the gateway, so one checkpoint may come too early.
+func (q *query) releaseRows(ctx context.Context) {
+	q.turn.Lock()
+	id := q.jobID
+	q.turn.Unlock()
+	if id == "" {
+		return
+	}
+	_ = wait.Watch(ctx, releaseInterval, func(ctx context.Context) error {
+		checkpointing, err := q.run.cluster.Checkpointing(ctx, id)
+		if err == nil && !checkpointing.On {
+			return errors.New("its rows need no checkpoint")
+		}
+		_ = q.run.cluster.Checkpoint(ctx, id) // the wait for the rows reports any trouble
+		return nil
+	})
 }
 
 func (q *query) read(ctx context.Context) (now reading, err error) {
