@@ -42,9 +42,6 @@ func (r *Attached) disturb(ctx context.Context, d disturbance) error {
 			p.BeforeFault(ctx, markLimit)
 		}
 	}
-	if client, err := r.kafka(); err == nil && slices.Contains(signs, kerberosSigns) && !r.faults.inForce() {
-		_, _ = client.Topics(ctx) // lab logs in while it can, for the checks that follow
-	}
 	err := d.work()
 	for _, j := range r.jobs.list {
 		j.Recheck()

@@ -37,6 +37,11 @@ func (r *Attached) fault(ctx context.Context, step *spec.Fault) (err error) {
 		case action == kill:
 			r.forget(ctx, target)
 		}
+		if target == spec.KDC && !r.faults.inForce() && len(r.outlook.ahead) > 0 {
+			if client, err := r.kafka(); err == nil {
+				_, _ = client.Topics(ctx) // lab logs in while it can, for the checks that follow
+			}
+		}
 		r.faults.broken[target] = action
 		return map[string]serviceAction{kill: r.lab.Kill, pause: r.lab.Pause, cut: r.lab.Cut}[action](ctx, target)
 	}})
