@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -41,6 +42,8 @@ func wantAll(t *testing.T, output string, texts ...string) {
 }
 
 // Any prune removes the container of an interrupted download, so the tests that prune take turns.
+var pruning sync.Mutex
+
 func TestFullPrune(t *testing.T) {
 	t.Parallel()
 	t.Run("downloads", testDownloads)
@@ -58,6 +61,9 @@ func testDownloads(t *testing.T) {
 	proxy := newProxy(s, listener)
 	s.Env = append(proxy.env, "LAB_CACHE="+cache, "LAB_IMAGES=build")
 	render := []string{"render", "plaintext", "--stock", "-o", "out"}
+	pruning.Lock()
+	unlock := sync.OnceFunc(pruning.Unlock)
+	defer unlock()
 	killWhen(s, func(lab *exec.Cmd) string { return fmt.Sprint("lab.oneoff.pid=", lab.Process.Pid) }, render...)
 	s.Lab(render...)
 	if proxy.requests.Swap(0) == 0 {
@@ -67,6 +73,7 @@ func testDownloads(t *testing.T) {
 	if scratch, _ := filepath.Glob(filepath.Join(cache, "*", "scratch", "*")); len(scratch) > 0 || s.Lab("prune") != "" {
 		t.Errorf("prune left %v", scratch)
 	}
+	unlock()
 
 	jars, _ := filepath.Glob(filepath.Join(cache, "*", "entries", "jar-*sql-connector*", "files", "*.jar"))
 	originals, _ := filepath.Glob(filepath.Join(cache, "*", "workspaces", "*", "org", "apache", "flink", "*sql-connector*", "*", "*.jar"))

@@ -40,7 +40,11 @@ func TestFullTwoUsersShareAnEngine(t *testing.T) {
 		return err
 	}))
 	lab("down", "--purge")
-	lab("prune")
+	func() {
+		pruning.Lock()
+		defer pruning.Unlock()
+		lab("prune")
+	}()
 	second.Gone()
 
 	if records := first.Lab("consume", "mine"); records != "the first user's\n" {
