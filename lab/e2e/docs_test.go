@@ -67,9 +67,10 @@ func replayTranscript(s *sandbox, transcript string) {
 
 func runRecordExamples(s *sandbox, page string) {
 	s.Write("orders.jsonl", "{\"id\": 1}\n")
+	s.Run("gzip", s.Write("customers.csv", "id,city\nc1,Oslo\n"))
 	s.Check(os.Chmod(s.Write("simulator", "#!/bin/sh\necho 21.5\n"), 0o755))
 	s.Bash(blockUnder(s, page, "Produce", "sh"))
-	for topic, want := range map[string]string{"orders": "={\"id\": 1}\n", "readings": "=21.5\n", "scores": "alice=42\n", "alerts": ""} {
+	for topic, want := range map[string]string{"orders": "={\"id\": 1}\n", "customers": "=c1,Oslo\n", "readings": "=21.5\n", "scores": "alice=42\n", "alerts": ""} {
 		s.Equal(topic, s.Lab("consume", topic, "-K", "="), want)
 	}
 
