@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"time"
 
@@ -167,11 +166,9 @@ func runStatement(ctx context.Context, lab *stack.Lab, session *stack.SQL, text 
 	return rows.err
 }
 
-var showsSettings = regexp.MustCompile(`(?i)^(SHOW|SET|DESC|DESCRIBE|EXPLAIN)\b`)
-
 // maskFor masks what a statement shows of tables and settings. A query's rows are data, and stay as they are.
 func maskFor(lab *stack.Lab, statement string) func(string) string {
-	if showsSettings.MatchString(statement) {
+	if sqltext.Parse(statement).Kind == sqltext.Show || sqltext.Keyword(statement) == "SET" {
 		return lab.Mask
 	}
 	return func(row string) string { return row }

@@ -1,28 +1,12 @@
 package export
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"flinklab/lab/internal/runner"
+	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
-)
-
-const identifier = "((?:`[^`]+`|[\\p{L}\\w.$])+)"
-
-var (
-	creates     = regexp.MustCompile(`(?is)^CREATE\s+(?:OR\s+REPLACE\s+)?((?:TEMPORARY\s+(?:SYSTEM\s+)?)?(?:TABLE|VIEW|FUNCTION))\s+(?:IF\s+NOT\s+EXISTS\s+)?` + identifier)
-	drops       = regexp.MustCompile(`(?is)^DROP\s+(?:TEMPORARY\s+(?:SYSTEM\s+)?)?(?:TABLE|VIEW|FUNCTION)\s+(?:IF\s+EXISTS\s+)?` + identifier)
-	like        = regexp.MustCompile(`(?is)\)\s*LIKE\s+` + identifier)
-	insertsInto = regexp.MustCompile(`(?is)\bINSERT\s+(?:INTO|OVERWRITE)\s+` + identifier)
-	createsAs   = regexp.MustCompile(`(?is)^(?:CREATE|REPLACE)\s+(?:OR\s+REPLACE\s+)?TABLE\b.*\)\s*AS\s`)
-	startsJob   = regexp.MustCompile(`(?is)^(?:EXECUTE\s+)?(?:INSERT|STATEMENT\s+SET)\b`)
-	defines     = regexp.MustCompile(`(?i)^(?:CREATE|REPLACE|ALTER|DROP|USE|LOAD|UNLOAD|ADD|REMOVE|RESET|SET\s)`)
-	queries     = regexp.MustCompile(`(?i)^(?:SELECT|WITH|VALUES|TABLE|\()`)
-	sets        = regexp.MustCompile(`(?i)^SET\s`)
-	upsertKafka = regexp.MustCompile(`(?i)'connector'\s*=\s*'upsert-kafka'`)
-	fromLatest  = regexp.MustCompile(`(?i)'scan\.startup\.mode'\s*=\s*'latest-offset'`)
 )
 
 // script is the work of several SQL sessions, rewritten to run in one.
@@ -44,46 +28,68 @@ func newScript() *script { return &script{sinks: map[string]bool{}, objects: map
 
 // matters reports whether a statement is work, not a look around or a command of the client.
 func matters(statement string) bool {
-	return defines.MatchString(statement) || startsJob.MatchString(statement) || queries.MatchString(statement)
+	kind := sqltext.Parse(statement).Kind
+	return kind == sqltext.Definition || kind == sqltext.Insert || kind == sqltext.Query
+}
+
+// objectName returns the name of the table, view or function in a statement that starts with the keyword.
+func objectName(parsed sqltext.Parsed, keyword string) (name string, found bool) {
+	if parsed.Keyword != keyword || !slices.Contains([]string{"TABLE", "VIEW", "FUNCTION"}, parsed.Object.Type) {
+		return "", false
+	}
+	name = parsed.Object.Name.Base()
+	return name, name != ""
 }
 
 // rewrite returns what has to run for an entry to have its effect after the statements so far.
 func (s *script) rewrite(entry stack.JournalEntry) (statements []string) {
-	if queries.MatchString(entry.Statement) {
+	parsed := sqltext.Parse(entry.Statement)
+	if parsed.Kind == sqltext.Query {
 		return nil
 	}
 	if entry.Session != s.session && s.session != initFile && s.hasSet {
 		statements = append(statements, "RESET")
 	}
-	if created := creates.FindStringSubmatch(entry.Statement); created != nil {
-		earlier, exists := s.objects[baseName(created[2])]
+	if name, creates := objectName(parsed, "CREATE"); creates {
+		earlier, exists := s.objects[name]
 		if earlier == entry.Statement {
 			return statements
 		}
 		if exists {
-			old := creates.FindStringSubmatch(earlier)
-			statements = append(statements, "DROP "+old[1]+" IF EXISTS "+old[2])
+			statements = append(statements, dropStatement(sqltext.Parse(earlier).Object))
 		}
 	}
 	return append(statements, entry.Statement)
 }
 
+func dropStatement(object sqltext.Object) string {
+	return "DROP " + strings.TrimSpace(object.Scope+" "+object.Type) + " IF EXISTS " + object.Name.Text
+}
+
 // add appends statements that rewrite has returned for an entry.
 func (s *script) add(entry stack.JournalEntry, statements []string) {
 	for _, statement := range statements {
+		parsed := sqltext.Parse(statement)
 		s.statements, s.session = append(s.statements, statement), entry.Session
-		s.hasSet = (s.hasSet || sets.MatchString(statement) && entry.Session != initFile) && statement != "RESET"
-		s.readsLatest = s.readsLatest || fromLatest.MatchString(statement)
-		if dropped := drops.FindStringSubmatch(statement); dropped != nil {
-			delete(s.objects, baseName(dropped[1]))
+		if statement == "RESET" {
+			s.hasSet = false
+		} else if parsed.Keyword == "SET" && entry.Session != initFile {
+			s.hasSet = true
 		}
-		if created := creates.FindStringSubmatch(statement); created != nil {
-			if s.objects[baseName(created[2])] = statement; createsAs.MatchString(statement) {
-				s.addSink(created[2])
+		if hasOption(sqltext.AllOptions(statement), "scan.startup.mode", "latest-offset") {
+			s.readsLatest = true
+		}
+		if name, drops := objectName(parsed, "DROP"); drops {
+			delete(s.objects, name)
+		}
+		if name, creates := objectName(parsed, "CREATE"); creates {
+			s.objects[name] = statement
+			if parsed.AsSelect {
+				s.addSink(name)
 			}
 		}
-		for _, insert := range insertsInto.FindAllStringSubmatch(statement, -1) {
-			s.addSink(insert[1])
+		for _, target := range parsed.Targets {
+			s.addSink(target.Table.Base())
 		}
 	}
 }
@@ -92,22 +98,21 @@ func (s *script) add(entry stack.JournalEntry, statements []string) {
 func (s *script) addSink(table string) {
 	var topics, followed []string
 	upsert := false
-	for name := baseName(table); !slices.Contains(followed, name); {
-		definition := s.objects[name]
+	for table != "" && !slices.Contains(followed, table) {
+		followed = append(followed, table)
+		definition := s.objects[table]
 		if topics == nil {
 			topics = runner.TopicsIn(definition, nil)
 		}
-		upsert, followed = upsert || upsertKafka.MatchString(definition), append(followed, name)
-		if parent := like.FindStringSubmatch(definition); parent != nil {
-			name = baseName(parent[1])
-		}
+		parsed := sqltext.Parse(definition)
+		upsert = upsert || hasOption(parsed.Options, "connector", "upsert-kafka")
+		table = parsed.Like.Base()
 	}
 	for _, topic := range topics {
 		s.sinks[topic] = upsert
 	}
 }
 
-func baseName(path string) string {
-	path = strings.ReplaceAll(path, "`", "")
-	return path[strings.LastIndex(path, ".")+1:]
+func hasOption(options sqltext.Options, key, want string) bool {
+	return slices.ContainsFunc(options.Values(key), func(value string) bool { return strings.EqualFold(value, want) })
 }

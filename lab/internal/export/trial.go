@@ -20,12 +20,16 @@ func (e *exporter) openTrial(ctx context.Context, entries []stack.JournalEntry) 
 		return nil, nil
 	}
 	config := e.files["config/"+spec.SQLClient+".yaml"]
-	if strings.Contains(string(config), "table.catalog-store") ||
-		slices.ContainsFunc(entries, func(entry stack.JournalEntry) bool { return usesCatalog.MatchString(entry.Statement) }) {
+	if strings.Contains(string(config), "table.catalog-store") || slices.ContainsFunc(entries, usesCatalog) {
 		e.leaveOut("Which typed statements failed: remove those from %s.", statementsFile)
 		return nil, nil
 	}
 	return e.lab.OpenSQL(ctx)
+}
+
+func usesCatalog(entry stack.JournalEntry) bool {
+	parsed := sqltext.Parse(entry.Statement)
+	return (parsed.Keyword == "CREATE" || parsed.Keyword == "USE") && parsed.Object.Type == "CATALOG"
 }
 
 // standIn lets a definition from the journal run without its hidden values.
@@ -36,18 +40,19 @@ func standIn(statement string) string {
 // rehearse repeats definitions and plans the rest, so that no job starts. It
 // returns the error of a typed statement; the journal has the others' already.
 func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry stack.JournalEntry, statements []string) (failure string, err error) {
-	if entry.Session == initFile || createsAs.MatchString(entry.Statement) {
+	parsed := sqltext.Parse(entry.Statement)
+	if entry.Session == initFile || parsed.AsSelect {
 		return "", nil
 	}
-	if queries.MatchString(entry.Statement) {
+	if parsed.Kind == sqltext.Query {
 		statements = []string{entry.Statement}
 	}
 	for i, statement := range statements {
-		if !defines.MatchString(statement) {
+		if sqltext.Parse(statement).Kind != sqltext.Definition {
 			if entry.Session != stack.Typed {
 				continue
 			}
-			statement = "EXPLAIN " + withoutExecute.ReplaceAllString(statement, "")
+			statement = "EXPLAIN " + sqltext.WithoutExecute(statement)
 		}
 		_, err := trial.Unrecorded(ctx, standIn(statement), flink.Output{})
 		switch {
@@ -58,9 +63,9 @@ func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry stack.Jou
 		case entry.Session != stack.Typed:
 			return "", nil
 		}
-		if created := creates.FindStringSubmatch(statement); created != nil && i > 0 {
+		if name, creates := objectName(sqltext.Parse(statement), "CREATE"); creates && i > 0 {
 			// Bring back what was dropped to make way for it.
-			_, _ = trial.Unrecorded(ctx, standIn(s.objects[baseName(created[2])]), flink.Output{})
+			_, _ = trial.Unrecorded(ctx, standIn(s.objects[name]), flink.Output{})
 		}
 		return err.Error(), nil
 	}

@@ -16,11 +16,7 @@ const (
 	historyFile    = "history.sql"
 )
 
-var (
-	exceptionName  = regexp.MustCompile(`\b[A-Z]\w*(?:Exception|Error)\b`)
-	usesCatalog    = regexp.MustCompile(`(?i)^(?:CREATE|USE)\s+CATALOG\b`)
-	withoutExecute = regexp.MustCompile(`(?i)^EXECUTE\s+`)
-)
+var exceptionName = regexp.MustCompile(`\b[A-Z]\w*(?:Exception|Error)\b`)
 
 // work returns the statements that took effect, and keeps the whole history for reading.
 func (e *exporter) work(ctx context.Context) (*script, error) {

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"regexp"
 	"strings"
+
+	"flinklab/lab/internal/sqltext"
 )
 
 var (
@@ -13,7 +15,6 @@ var (
 	tableWriter = regexp.MustCompile(`^(.+)\[\d+\]: Writer$`)
 	tableSink   = regexp.MustCompile(`^Sink\(table=\[([^.\]]+)\.([^.\]]+)\.([^\]]+)\]`)
 	optionHint  = regexp.MustCompile(`OPTIONS (?:inheritPath:\[[^\]]*\] )?options:\{(.*)\}`)
-	ddlOption   = regexp.MustCompile(`(?m)^\s*'([^']+)' = '(.*)',?$`)
 )
 
 // Table is the WITH clause of a table. It is empty if that is not known.
@@ -125,11 +126,7 @@ func (s *Session) table(ctx context.Context, path []string) Table {
 		ddl = row.Cells()[0]
 		return false
 	}})
-	options := Table{}
-	for _, option := range ddlOption.FindAllStringSubmatch(ddl, -1) {
-		options[option[1]] = option[2]
-	}
-	return options
+	return sqltext.ShownOptions(ddl)
 }
 
 // Settings returns the session's options, or nothing if they cannot be shown.

@@ -1,5 +1,5 @@
-// Package sqltext handles Flink SQL as text: it splits scripts, fills in
-// placeholders and hides secrets, without knowing the grammar.
+// Package sqltext handles Flink SQL as text: it splits scripts, tells what a statement does,
+// fills in placeholders and hides secrets. It knows only as much of the grammar as that takes.
 package sqltext
 
 import (
@@ -21,6 +21,33 @@ type token struct {
 func (t token) end() int { return t.start + len(t.text) }
 
 func (t token) is(word string) bool { return strings.EqualFold(t.text, word) }
+
+// isWord reports whether the token is a keyword, a number or a name without quotes.
+func (t token) isWord() bool {
+	first, _ := utf8.DecodeRuneInString(t.text)
+	return inWord(first)
+}
+
+func (t token) isString() bool { return t.quote() == "'" }
+
+func (t token) isIdentifier() bool { return t.isWord() || t.quote() == "`" || t.quote() == `"` }
+
+// quote returns the quote character around the token, or "".
+func (t token) quote() string {
+	if t.text != "" && strings.ContainsAny(t.text[:1], "'`\"") {
+		return t.text[:1]
+	}
+	return ""
+}
+
+// value returns the token's text without its quotes.
+func (t token) value() string {
+	mark := t.quote()
+	if mark == "" {
+		return t.text
+	}
+	return strings.ReplaceAll(unquoted(t.text), mark+mark, mark)
+}
 
 // tokens yields all of sql but its spaces and comments. A hint is code, not a comment.
 func tokens(sql string) iter.Seq2[token, error] {

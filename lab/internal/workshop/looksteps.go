@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
 )
 
@@ -51,11 +51,9 @@ func readDefinitions(folder, name string) ([]spec.Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	defines := regexp.MustCompile(`(?i)^(CREATE\s+(TEMPORARY\s+)?(SYSTEM\s+)?(TABLE|VIEW|FUNCTION)\b|ALTER\s+TABLE\b|ADD\s+JAR\b|SET\s*'table\.)`)
-	fills := regexp.MustCompile(`(?is)^CREATE\s+(TEMPORARY\s+)?TABLE\b.*\bAS[\s(]+(SELECT|WITH|VALUES|TABLE)\b`)
 	var definitions []spec.Statement
 	for _, statement := range statements {
-		if defines.MatchString(statement.Text) && !fills.MatchString(statement.Text) {
+		if onlyDefines(sqltext.Parse(statement.Text)) {
 			definitions = append(definitions, spec.Statement{Text: statement.Text, At: spec.Position{File: name, Line: statement.Line}})
 		}
 	}
@@ -63,4 +61,19 @@ func readDefinitions(folder, name string) ([]spec.Statement, error) {
 		return nil, fmt.Errorf("%s creates no table", name)
 	}
 	return definitions, nil
+}
+
+// onlyDefines reports whether a statement is one that a check's queries may need, and starts no job.
+func onlyDefines(statement sqltext.Parsed) bool {
+	switch statement.Keyword {
+	case "CREATE":
+		return slices.Contains([]string{"TABLE", "VIEW", "FUNCTION"}, statement.Object.Type) && !statement.StartsJob()
+	case "ALTER":
+		return statement.Object.Type == "TABLE"
+	case "ADD":
+		return statement.Object.Type == "JAR"
+	case "SET":
+		return len(statement.Options) > 0 && strings.HasPrefix(statement.Options[0].Key, "table.")
+	}
+	return false
 }
