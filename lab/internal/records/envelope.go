@@ -19,7 +19,7 @@ const envelopeExample = `An envelope looks like {"key": "k", "value": {"id": 1},
 
 func parseEnvelope(line []byte, record *Record) error {
 	line = bytes.TrimSpace(line)
-	if !json.Valid(line) {
+	if !validJSON(line) {
 		return problem.Input("the envelope is not JSON: %w", json.Unmarshal(line, new(json.RawMessage))).Try(envelopeExample)
 	}
 	if line[0] != '{' {
@@ -92,9 +92,7 @@ func parseData(value []byte, binary bool) ([]byte, error) {
 	case value[0] == '"':
 		return []byte(unquote(value)), nil
 	}
-	var compact bytes.Buffer
-	err := json.Compact(&compact, value)
-	return compact.Bytes(), err
+	return compactJSON(value)
 }
 
 func parseHeaders(object []byte, binary bool) (headers []Header, err error) {

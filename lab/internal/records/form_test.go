@@ -37,6 +37,11 @@ func TestWhatCountsAsTheSameValue(t *testing.T) {
 		{JSON, "", deep, deep, true},
 		{JSON, "at", `{"id":1,"at":2}`, `{"id":1}`, true},
 		{JSON, "at", `{"x":{"at":1}}`, `{"x":{"at":2}}`, false},
+		{JSON, "", "\"\xff\"", "\"\xfe\"", false},
+		{JSON, "", "{\"a\":\"\xff\"}", "{\"a\": \"\xff\"}", true},
+		{JSON, "", `{"a":1} x`, `{"a":1}`, false},
+		{JSON, "", `{"a":1}{"a":1}`, `{"a":1}`, false},
+		{JSON, "at", `{"id":1,"at":2}`, `{"id":1,"at":[2,]}`, false},
 		{JSON, "x.at", `{"x":[{"at":1,"b":1}]}`, `{"x":[{"b":1,"at":2}]}`, true},
 		{CSV, "", `a,"b c",""`, `"a",b c,`, true},
 		{CSV, "", `"a,b"`, `a,b`, false},
@@ -94,6 +99,9 @@ func FuzzNormalize(f *testing.F) {
 		}
 		form := &jsonForm{}
 		normal, ok := form.normalize(nil, data)
+		if ok != json.Valid(data) {
+			t.Fatalf("%q: valid is %v, and encoding/json disagrees", data, ok)
+		}
 		if !ok {
 			return
 		}

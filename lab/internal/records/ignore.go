@@ -3,7 +3,6 @@ package records
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"flinklab/lab/internal/problem"
@@ -20,7 +19,7 @@ func (f *jsonForm) checkIgnored(expected *Record) error {
 		return nil
 	}
 	value := bytes.TrimSpace(expected.Value)
-	if json.Valid(value) && !f.compares(value, 0) {
+	if validJSON(value) && !f.compares(value, 0) {
 		return errAllIgnored(expected)
 	}
 	return nil

@@ -3,7 +3,6 @@ package records
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,58 +30,97 @@ type jsonForm struct {
 type span struct{ from, colon, to int }
 
 func (f *jsonForm) normalize(out, data []byte) ([]byte, bool) {
-	if !json.Valid(data) {
+	in := openJSON(data)
+	defer in.close()
+	normal, err := f.value(out, in, 0)
+	if err != nil {
+		f.path, f.members = f.path[:0], f.members[:0]
 		return out, false
 	}
-	return f.value(out, bytes.TrimSpace(data), 0), true
-}
-
-func (f *jsonForm) value(out, value []byte, depth int) []byte {
-	switch first := value[0]; {
-	case first == '"':
-		return normalString(out, value)
-	case first == '-' || '0' <= first && first <= '9':
-		return normalNumber(out, value)
-	case first == '{' && depth < maxDepth:
-		return f.object(out, value, depth)
-	case first == '[' && depth < maxDepth:
-		out = append(out, '[')
-		for element := range elements(value) {
-			out = append(f.value(out, element, depth+1), ',')
-		}
-		return append(bytes.TrimSuffix(out, []byte{','}), ']')
+	if rest := data[in.InputOffset():]; len(rest) > 0 && len(bytes.TrimLeft(rest, " \t\r\n")) > 0 {
+		return out, false
 	}
-	return append(out, value...)
+	return normal, true
 }
 
-func (f *jsonForm) object(out, object []byte, depth int) []byte {
+// value reads the next value from in, and appends its normal form.
+func (f *jsonForm) value(out []byte, in *jsonReader, depth int) ([]byte, error) {
+	kind := in.PeekKind()
+	switch {
+	case kind == '{' && depth < maxDepth:
+		return f.object(out, in, depth)
+	case kind == '[' && depth < maxDepth:
+		return f.array(out, in, depth)
+	}
+	literal, err := in.ReadValue()
+	switch {
+	case err != nil:
+		return nil, err
+	case kind == '"':
+		return normalString(out, literal), nil
+	case kind == '0':
+		return normalNumber(out, literal), nil
+	}
+	return append(out, literal...), nil
+}
+
+func (f *jsonForm) array(out []byte, in *jsonReader, depth int) ([]byte, error) {
+	_, err := in.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	out = append(out, '[')
+	for in.PeekKind() != ']' {
+		if out, err = f.value(out, in, depth+1); err != nil {
+			return nil, err
+		}
+		out = append(out, ',')
+	}
+	_, err = in.ReadToken()
+	return append(bytes.TrimSuffix(out, []byte{','}), ']'), err
+}
+
+func (f *jsonForm) object(out []byte, in *jsonReader, depth int) ([]byte, error) {
+	if _, err := in.ReadToken(); err != nil {
+		return nil, err
+	}
 	start, outer, parent := len(out), len(f.members), len(f.path)
-	var name []byte
-	for element := range elements(object) {
-		if name == nil {
-			name = element
-			continue
+	for in.PeekKind() != '}' {
+		name, err := in.ReadValue()
+		if err != nil {
+			return nil, err
 		}
 		if f.enter(name) {
 			from := len(out) - start
 			out = normalString(out, name)
 			colon := len(out) - start
-			out = f.value(append(out, ':'), element, depth+1)
+			out, err = f.value(append(out, ':'), in, depth+1)
 			f.members = append(f.members, span{from, colon, len(out) - start})
+		} else {
+			_, err = in.ReadValue()
 		}
-		name, f.path = nil, f.path[:parent]
+		if err != nil {
+			return nil, err
+		}
+		f.path = f.path[:parent]
 	}
+	_, err := in.ReadToken()
+	out = f.sortMembers(out, start, f.members[outer:])
+	f.members = f.members[:outer]
+	return out, err
+}
+
+// sortMembers replaces the members in out[start:] with an object that has them in the order of their names.
+func (f *jsonForm) sortMembers(out []byte, start int, members []span) []byte {
 	f.scratch = append(f.scratch[:0], out[start:]...)
-	own := f.members[outer:]
-	// Members of one name keep their order, as a reader takes the last of them.
-	slices.SortFunc(own, func(a, b span) int {
+	// Members with the same name keep their order, because a reader takes the last of them.
+	slices.SortFunc(members, func(a, b span) int {
 		return cmp.Or(bytes.Compare(f.scratch[a.from:a.colon], f.scratch[b.from:b.colon]), a.from-b.from)
 	})
 	out = append(out[:start], '{')
-	for _, member := range own {
+	for _, member := range members {
 		out = append(append(out, f.scratch[member.from:member.to]...), ',')
 	}
-	f.members = f.members[:outer]
 	return append(bytes.TrimSuffix(out, []byte{','}), '}')
 }
 

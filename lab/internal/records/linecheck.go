@@ -120,7 +120,7 @@ func (c *lineCheck) onlyAnArray(value, rest []byte, atEOF bool) error {
 		return nil
 	case !c.layout.Envelope && (c.extension == ".jsonl" || c.extension == ".ndjson" || c.extension == ".txt"):
 		return nil
-	case c.extension != ".json" && skipFiller(value[1:])[0] != '{':
+	case c.extension != ".json" && skipSeparators(value[1:])[0] != '{':
 		return nil
 	case !atEOF:
 		return errNeedMore
