@@ -52,10 +52,11 @@ func (c *Client) Revoke(ctx context.Context, acls ...ACL) error {
 	return c.changeACLs(ctx, acls, anyOperation, false)
 }
 
-func (c *Client) changeACLs(ctx context.Context, acls []ACL, unnamed int8, grant bool) error {
+// changeACLs grants or revokes. An ACL that names no operations gets defaultOperation.
+func (c *Client) changeACLs(ctx context.Context, acls []ACL, defaultOperation int8, grant bool) error {
 	var entries []entry
 	for _, acl := range acls {
-		more, err := acl.entries(unnamed)
+		more, err := acl.entries(defaultOperation)
 		if err != nil {
 			return err
 		}
@@ -70,12 +71,12 @@ func (c *Client) changeACLs(ctx context.Context, acls []ACL, unnamed int8, grant
 	}
 	changed := false
 	return retry(ctx, "Kafka to apply the ACLs", func(ctx context.Context) error {
-		now, err := c.describeReady(ctx, []string{})
+		meta, err := c.describeReady(ctx, []string{})
 		if err != nil {
 			return err
 		}
-		for _, address := range now.addresses {
-			err := c.with(ctx, address, func(conn *connection) error {
+		for _, address := range meta.addresses {
+			err := c.pool.withConnection(ctx, address, func(conn *connection) error {
 				if !changed {
 					if err := change(conn, entries); err != nil {
 						return err
@@ -92,7 +93,7 @@ func (c *Client) changeACLs(ctx context.Context, acls []ACL, unnamed int8, grant
 	})
 }
 
-func (acl ACL) entries(unnamed int8) ([]entry, error) {
+func (acl ACL) entries(defaultOperation int8) ([]entry, error) {
 	kinds := map[string]kafkago.ResourceType{
 		"topic": kafkago.ResourceTypeTopic, "group": kafkago.ResourceTypeGroup,
 		"transactionalId": kafkago.ResourceTypeTransactionalID, "cluster": kafkago.ResourceTypeCluster,
@@ -103,7 +104,7 @@ func (acl ACL) entries(unnamed int8) ([]entry, error) {
 	}
 	base := entry{
 		ResourceType: int8(kind), ResourceName: acl.Name, ResourcePatternType: int8(kafkago.PatternTypeLiteral),
-		Principal: "User:" + acl.User, Host: "*", Operation: unnamed, PermissionType: allow,
+		Principal: "User:" + acl.User, Host: "*", Operation: defaultOperation, PermissionType: allow,
 	}
 	if kind == kafkago.ResourceTypeCluster {
 		base.ResourceName = "kafka-cluster"
@@ -151,8 +152,12 @@ func deleteEntries(conn *connection, entries []entry) error {
 	request := &deleteacls.Request{}
 	for _, e := range entries {
 		request.Filters = append(request.Filters, deleteacls.RequestFilter{
-			ResourceTypeFilter: e.ResourceType, ResourceNameFilter: e.ResourceName, ResourcePatternTypeFilter: e.ResourcePatternType,
-			PrincipalFilter: e.Principal, Operation: e.Operation, PermissionType: allow,
+			ResourceTypeFilter:        e.ResourceType,
+			ResourceNameFilter:        e.ResourceName,
+			ResourcePatternTypeFilter: e.ResourcePatternType,
+			PrincipalFilter:           e.Principal,
+			Operation:                 e.Operation,
+			PermissionType:            allow,
 		})
 	}
 	response, err := roundTrip[*deleteacls.Response](conn, request)
@@ -167,18 +172,20 @@ func deleteEntries(conn *connection, entries []entry) error {
 	return nil
 }
 
-// checkEntries fails unless this broker has all of the entries, or none, as wanted.
+// checkEntries fails unless this broker has all of the entries (if wanted is true) or none of them (if it is false).
 func checkEntries(conn *connection, entries []entry, wanted bool) error {
 	for _, e := range entries {
 		held, err := heldOperations(conn, e)
 		if err != nil {
 			return err
 		}
-		if (slices.Contains(held, e.Operation) || e.Operation == anyOperation && len(held) > 0) != wanted {
+		exists := slices.Contains(held, e.Operation) || e.Operation == anyOperation && len(held) > 0
+		if exists != wanted {
 			return fmt.Errorf("the ACL on %s has not changed yet", e.ResourceName)
 		}
 		if !wanted && slices.Contains(held, allOperation) {
-			return problem.Input("%s may do everything on %s, so one operation cannot be revoked", e.Principal, e.ResourceName).
+			const message = "%s may do everything on %s, so one operation cannot be revoked"
+			return problem.Input(message, e.Principal, e.ResourceName).
 				Try("Grant the operations by name, or revoke them all.")
 		}
 	}
@@ -186,10 +193,15 @@ func checkEntries(conn *connection, entries []entry, wanted bool) error {
 }
 
 func heldOperations(conn *connection, e entry) (held []int8, err error) {
-	response, err := roundTrip[*describeacls.Response](conn, &describeacls.Request{Filter: describeacls.ACLFilter{
-		ResourceTypeFilter: e.ResourceType, ResourceNameFilter: e.ResourceName, ResourcePatternTypeFilter: e.ResourcePatternType,
-		PrincipalFilter: e.Principal, Operation: anyOperation, PermissionType: allow,
-	}})
+	filter := describeacls.ACLFilter{
+		ResourceTypeFilter:        e.ResourceType,
+		ResourceNameFilter:        e.ResourceName,
+		ResourcePatternTypeFilter: e.ResourcePatternType,
+		PrincipalFilter:           e.Principal,
+		Operation:                 anyOperation,
+		PermissionType:            allow,
+	}
+	response, err := roundTrip[*describeacls.Response](conn, &describeacls.Request{Filter: filter})
 	if err != nil {
 		return nil, err
 	}

@@ -85,7 +85,8 @@ func (b *fakeBroker) serve(conn net.Conn) {
 			_, _ = conn.Write(b.fetch(request))
 			continue
 		}
-		if response := b.respond(request); response == nil || protocol.WriteResponse(wire, version, id, response) != nil {
+		response := b.respond(request)
+		if response == nil || protocol.WriteResponse(wire, version, id, response) != nil {
 			return
 		}
 	}
@@ -100,7 +101,8 @@ func (b *fakeBroker) respond(request protocol.Message) protocol.Message {
 	switch request := request.(type) {
 	case *apiversions.Request:
 		response := &apiversions.Response{}
-		for _, key := range []protocol.ApiKey{protocol.Produce, protocol.Metadata, protocol.ListOffsets, protocol.Fetch} {
+		offered := []protocol.ApiKey{protocol.Produce, protocol.Metadata, protocol.ListOffsets, protocol.Fetch}
+		for _, key := range offered {
 			response.ApiKeys = append(response.ApiKeys, apiversions.ApiKeyResponse{ApiKey: int16(key), MaxVersion: 7})
 		}
 		return response
@@ -143,7 +145,8 @@ func (b *fakeBroker) take(part produce.RequestPartition) protocol.Message {
 	if code == hangUp {
 		return nil
 	}
-	return &produce.Response{Topics: []produce.ResponseTopic{{Partitions: []produce.ResponsePartition{{ErrorCode: int16(code)}}}}}
+	result := produce.ResponseTopic{Partitions: []produce.ResponsePartition{{ErrorCode: int16(code)}}}
+	return &produce.Response{Topics: []produce.ResponseTopic{result}}
 }
 
 // fetch answers in version 7, with one record of each partition.
@@ -163,10 +166,11 @@ func (b *fakeBroker) fetch(request *fetch.Request) []byte {
 			}
 		}
 		var data []byte
-		if end := int64(len(log)); wanted.FetchOffset < end {
+		end := int64(len(log))
+		if wanted.FetchOffset < end {
 			data = encode(wanted.FetchOffset, -1, 0, log[wanted.FetchOffset])
 		}
-		write(wanted.Partition, int16(0), int64(len(log)), int64(len(log)), int64(0), int32(0), int32(len(data)), data)
+		write(wanted.Partition, int16(0), end, end, int64(0), int32(0), int32(len(data)), data)
 	}
 	return append(binary.BigEndian.AppendUint32(nil, uint32(out.Len())), out.Bytes()...)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/segmentio/kafka-go/protocol/metadata"
 )
 
-// The timestamps that stand for the two ends of a partition.
+// The special timestamps that ask for the first and the next offset of a partition.
 const (
 	earliest = -2
 	latest   = -1
@@ -21,29 +21,31 @@ const (
 
 // Brokers logs in and returns how many brokers are alive. It tries once, and never answers from a cache.
 func (c *Client) Brokers(ctx context.Context) (int, error) {
-	now, err := c.describe(ctx, []string{})
-	return len(now.addresses), err
+	meta, err := c.describe(ctx, []string{})
+	return len(meta.addresses), err
 }
 
-// cluster is what one broker knew at one moment.
+// cluster is one broker's metadata at one moment. Its methods send requests to the brokers that it names.
 type cluster struct {
+	pool       *pool
 	addresses  map[int32]string
 	controller int32
 	topics     map[string]metadata.ResponseTopic
 }
 
 // describe asks the first broker that answers about some topics, or about all if topics is nil.
-// It creates none.
+// It never creates a topic.
 func (c *Client) describe(ctx context.Context, topics []string) (cluster, error) {
 	var err error
-	first := int(c.answered.Load())
+	request := &metadata.Request{TopicNames: topics}
+	first := int(c.lastBootstrap.Load())
 	for i := range c.config.Bootstrap {
 		index := (first + i) % len(c.config.Bootstrap)
 		var response *metadata.Response
-		response, err = ask[*metadata.Response](ctx, c, c.config.Bootstrap[index], &metadata.Request{TopicNames: topics})
+		response, err = call[*metadata.Response](ctx, c.pool, c.config.Bootstrap[index], request)
 		if err == nil {
-			c.answered.Store(int32(index))
-			return clusterOf(response), nil
+			c.lastBootstrap.Store(int32(index))
+			return newCluster(c.pool, response), nil
 		}
 		if errors.Is(err, ErrLoginRefused) || ctx.Err() != nil {
 			break
@@ -54,34 +56,39 @@ func (c *Client) describe(ctx context.Context, topics []string) (cluster, error)
 
 // describeReady is describe, but fails while the broker that answers has not yet joined its cluster.
 func (c *Client) describeReady(ctx context.Context, topics []string) (cluster, error) {
-	now, err := c.describe(ctx, topics)
-	if err == nil && len(now.addresses) == 0 {
+	meta, err := c.describe(ctx, topics)
+	if err == nil && len(meta.addresses) == 0 {
 		err = errors.New("the broker is still starting")
 	}
-	return now, err
+	return meta, err
 }
 
-func clusterOf(response *metadata.Response) cluster {
-	now := cluster{addresses: map[int32]string{}, controller: response.ControllerID, topics: map[string]metadata.ResponseTopic{}}
+func newCluster(pool *pool, response *metadata.Response) cluster {
+	meta := cluster{
+		pool:       pool,
+		addresses:  map[int32]string{},
+		controller: response.ControllerID,
+		topics:     map[string]metadata.ResponseTopic{},
+	}
 	for _, broker := range response.Brokers {
-		now.addresses[broker.NodeID] = net.JoinHostPort(broker.Host, strconv.Itoa(int(broker.Port)))
+		meta.addresses[broker.NodeID] = net.JoinHostPort(broker.Host, strconv.Itoa(int(broker.Port)))
 	}
 	for _, topic := range response.Topics {
 		if kafkago.Error(topic.ErrorCode) != kafkago.UnknownTopicOrPartition {
-			now.topics[topic.Name] = topic
+			meta.topics[topic.Name] = topic
 		}
 	}
-	return now
+	return meta
 }
 
-func (now cluster) has(topic string) bool {
-	_, found := now.topics[topic]
+func (meta cluster) has(topic string) bool {
+	_, found := meta.topics[topic]
 	return found
 }
 
 // controllerAddress returns where to send changes to the cluster.
-func (now cluster) controllerAddress() (string, error) {
-	address, found := now.addresses[now.controller]
+func (meta cluster) controllerAddress() (string, error) {
+	address, found := meta.addresses[meta.controller]
 	if !found {
 		return "", errors.New("the cluster has no controller")
 	}
@@ -89,8 +96,8 @@ func (now cluster) controllerAddress() (string, error) {
 }
 
 // leaders returns the address of each partition's leader, by partition.
-func (now cluster) leaders(name string) ([]string, error) {
-	topic := now.topics[name]
+func (meta cluster) leaders(name string) ([]string, error) {
+	topic := meta.topics[name]
 	if err := brokerError(topic.ErrorCode, ""); err != nil {
 		return nil, fmt.Errorf("topic %s: %w", name, err)
 	}
@@ -99,7 +106,7 @@ func (now cluster) leaders(name string) ([]string, error) {
 	}
 	leaders := make([]string, len(topic.Partitions))
 	for _, partition := range topic.Partitions {
-		address, found := now.addresses[partition.LeaderID]
+		address, found := meta.addresses[partition.LeaderID]
 		if !found || int(partition.PartitionIndex) >= len(leaders) {
 			return nil, fmt.Errorf("partition %d of %s has no leader", partition.PartitionIndex, name)
 		}
@@ -109,18 +116,18 @@ func (now cluster) leaders(name string) ([]string, error) {
 }
 
 func (c *Client) leaders(ctx context.Context, topic string) ([]string, error) {
-	now, err := c.describe(ctx, []string{topic})
+	meta, err := c.describe(ctx, []string{topic})
 	if err != nil {
 		return nil, err
 	}
-	return now.leaders(topic)
+	return meta.leaders(topic)
 }
 
 // offsets asks the leaders, each once, for the earliest or the latest offset of every partition.
-func (c *Client) offsets(
-	ctx context.Context, now cluster, topic string, end int64, isolation kafkago.IsolationLevel,
+func (meta cluster) offsets(
+	ctx context.Context, topic string, end int64, isolation kafkago.IsolationLevel,
 ) ([]int64, error) {
-	leaders, err := now.leaders(topic)
+	leaders, err := meta.leaders(topic)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +143,7 @@ func (c *Client) offsets(
 		request := &listoffsets.Request{
 			ReplicaID: -1, IsolationLevel: int8(isolation), Topics: []listoffsets.RequestTopic{wanted},
 		}
-		response, err := ask[*listoffsets.Response](ctx, c, broker, request)
+		response, err := call[*listoffsets.Response](ctx, meta.pool, broker, request)
 		if err != nil {
 			return nil, err
 		}

@@ -4,11 +4,11 @@ import "flinklab/lab/internal/problem"
 
 var errMalformed = problem.Failure("the broker's answer is malformed")
 
-// cursor reads Kafka's wire types without copying. Past the end it gives zeros and sets short.
+// cursor reads Kafka's wire types without copying. Past the end, it returns zeros and sets truncated.
 type cursor struct {
-	data  []byte
-	at    int
-	short bool
+	data      []byte
+	at        int
+	truncated bool
 }
 
 func (c *cursor) rest() []byte { return c.data[c.at:] }
@@ -19,7 +19,7 @@ func (c *cursor) take(length int64) []byte {
 		return nil
 	}
 	if length > int64(len(c.data)-c.at) {
-		c.at, c.short = len(c.data), true
+		c.at, c.truncated = len(c.data), true
 		return nil
 	}
 	from := c.at
@@ -42,17 +42,18 @@ func (c *cursor) varint() int64 {
 	for shift := uint(0); c.at < len(c.data); shift += 7 {
 		b := c.data[c.at]
 		c.at++
-		if zigzag |= uint64(b&0x7f) << (shift & 63); b < 0x80 {
+		zigzag |= uint64(b&0x7f) << (shift & 63)
+		if b < 0x80 {
 			return int64(zigzag>>1) ^ -int64(zigzag&1)
 		}
 	}
-	c.short = true
+	c.truncated = true
 	return 0
 }
 
 // each calls read for each of count elements, and stops at the end of the data.
 func (c *cursor) each(count int64, read func()) {
-	for ; count > 0 && !c.short; count-- {
+	for ; count > 0 && !c.truncated; count-- {
 		read()
 	}
 }

@@ -41,16 +41,18 @@ type batch struct {
 func nextBatch(data *cursor) (b batch, ok bool, err error) {
 	b.firstOffset = data.fixed(8)
 	header := cursor{data: data.take(data.fixed(4))}
-	if data.short {
+	if data.truncated {
 		return b, false, nil
 	}
 	header.take(4) // the leader's epoch
 	if format := header.fixed(1); format != batchFormat {
-		return b, false, problem.Failure("the records at offset %d are in message format %d, from before Kafka 0.11", b.firstOffset, format).
+		const message = "the records at offset %d are in message format %d, from before Kafka 0.11"
+		return b, false, problem.Failure(message, b.firstOffset, format).
 			Try("Remove message.format.version from the settings of the topic and the brokers.")
 	}
 	if stored := uint32(header.fixed(4)); stored != checksum(header.rest()) {
-		return b, false, problem.Failure("the records at offset %d are damaged: their checksum is wrong", b.firstOffset)
+		const message = "the records at offset %d are damaged: their checksum is wrong"
+		return b, false, problem.Failure(message, b.firstOffset)
 	}
 	b.attributes = header.fixed(2)
 	b.lastOffset = b.firstOffset + header.fixed(4)
@@ -59,7 +61,7 @@ func nextBatch(data *cursor) (b batch, ok bool, err error) {
 	header.take(2 + 4) // the producer's epoch and sequence
 	b.count = header.fixed(4)
 	b.body = header.rest()
-	if header.short {
+	if header.truncated {
 		return b, false, errMalformed
 	}
 	return b, true, nil
@@ -71,7 +73,7 @@ func checksum(data []byte) uint32 {
 
 func (b batch) is(bit int64) bool { return b.attributes&bit != 0 }
 
-// each passes on the records of the batch, which share its memory.
+// each calls visit for each record of the batch. The records point into the batch's memory.
 func (b batch) each(partition int, visit func(*records.Record) error) error {
 	body, err := b.uncompressed()
 	if err != nil {
@@ -80,7 +82,8 @@ func (b batch) each(partition int, visit func(*records.Record) error) error {
 	data := cursor{data: body}
 	record := &records.Record{Partition: partition}
 	for range b.count {
-		if b.read(&data, record); data.short {
+		b.read(&data, record)
+		if data.truncated {
 			return errMalformed
 		}
 		if err := visit(record); err != nil {

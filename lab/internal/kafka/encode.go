@@ -68,8 +68,8 @@ func (b *batch) halves() (halves [2]*batch, err error) {
 	return halves, err
 }
 
-// seal returns the batch as a produce request carries it, its size first.
-func (b *batch) seal(from sequence) []byte {
+// marshal returns the batch as it is sent in a produce request, with its size first.
+func (b *batch) marshal(from sequence) []byte {
 	body, attributes := b.body, b.attributes
 	if batchHeaderSize+len(body) > smallestBrokerLimit {
 		// Brokers measure after compression, so this gets a record of 1 MiB past their default limit.

@@ -24,7 +24,7 @@ type fetched struct {
 	batches        []byte
 }
 
-// fetch leaves the batches encoded, which kafka-go's response type cannot. They lie in buffer.
+// fetch leaves the batches encoded, which kafka-go's response type cannot do. They point into buffer.
 func (conn *connection) fetch(request *fetch.Request, buffer *[]byte) ([]fetched, error) {
 	version := conn.versions[protocol.Fetch]
 	if err := protocol.WriteRequest(conn.wire, version, 0, clientID, request); err != nil {
@@ -55,7 +55,7 @@ func parseFetch(response []byte, version int16) (parts []fetched, err error) {
 		data.take(data.fixed(2)) // the topic
 		data.each(data.fixed(4), func() { parts = append(parts, parsePartition(data, version)) })
 	})
-	if data.short {
+	if data.truncated {
 		return nil, errMalformed
 	}
 	return parts, err
@@ -67,7 +67,8 @@ func parsePartition(data *cursor, version int16) (part fetched) {
 	part.end, part.stableEnd = data.fixed(8), data.fixed(8)
 	data.take(8) // the log's start
 	data.each(data.fixed(4), func() {
-		part.aborted = append(part.aborted, fetch.ResponseTransaction{ProducerID: data.fixed(8), FirstOffset: data.fixed(8)})
+		aborted := fetch.ResponseTransaction{ProducerID: data.fixed(8), FirstOffset: data.fixed(8)}
+		part.aborted = append(part.aborted, aborted)
 	})
 	if version >= 11 {
 		data.take(4) // the preferred replica
@@ -76,8 +77,8 @@ func parsePartition(data *cursor, version int16) (part fetched) {
 	return part
 }
 
-// deliver passes on the records from position up to limit, without markers and
-// aborted transactions, and moves position past all that it has dealt with.
+// deliver calls visit for the records from position up to limit, and advances position.
+// It skips transaction markers and aborted transactions.
 func (part fetched) deliver(position *int64, limit int64, visit func(records.Record) error) error {
 	aborts := newAborts(part.aborted)
 	data := &cursor{data: part.batches}
@@ -86,7 +87,7 @@ func (part fetched) deliver(position *int64, limit int64, visit func(records.Rec
 		if !ok {
 			return err
 		}
-		if !aborts.hide(b) {
+		if !aborts.shouldSkip(b) {
 			err = b.each(part.partition, func(record *records.Record) error {
 				if record.Offset < *position || record.Offset >= limit {
 					return nil
@@ -98,14 +99,14 @@ func (part fetched) deliver(position *int64, limit int64, visit func(records.Rec
 		if err != nil {
 			return err
 		}
-		// Compaction may have taken the batch's last records, or all of them.
+		// Compaction may have removed the batch's last records, or all of them.
 		*position = max(*position, min(b.lastOffset+1, limit))
 	}
 	return nil
 }
 
-// reach returns the offset that follows the last whole batch, or 0 if there is none.
-func (part fetched) reach() (position int64) {
+// nextOffset returns the offset that follows the last whole batch, or 0 if there is none.
+func (part fetched) nextOffset() (position int64) {
 	for data := (&cursor{data: part.batches}); ; {
 		b, ok, _ := nextBatch(data)
 		if !ok {
@@ -118,20 +119,23 @@ func (part fetched) reach() (position int64) {
 // aborts follows aborted transactions through the batches of one fetch. Each
 // runs from its first offset to its producer's next marker.
 type aborts struct {
-	ahead []fetch.ResponseTransaction
-	open  map[int64]bool
+	// pending holds the transactions that have not begun yet, in order. open holds the producers of those that have.
+	pending []fetch.ResponseTransaction
+	open    map[int64]bool
 }
 
 func newAborts(aborted []fetch.ResponseTransaction) *aborts {
-	slices.SortFunc(aborted, func(a, b fetch.ResponseTransaction) int { return cmp.Compare(a.FirstOffset, b.FirstOffset) })
-	return &aborts{ahead: aborted, open: map[int64]bool{}}
+	slices.SortFunc(aborted, func(a, b fetch.ResponseTransaction) int {
+		return cmp.Compare(a.FirstOffset, b.FirstOffset)
+	})
+	return &aborts{pending: aborted, open: map[int64]bool{}}
 }
 
-// hide tells whether the next batch is a marker or was aborted.
-func (a *aborts) hide(b batch) bool {
-	for len(a.ahead) > 0 && a.ahead[0].FirstOffset <= b.lastOffset {
-		a.open[a.ahead[0].ProducerID] = true
-		a.ahead = a.ahead[1:]
+// shouldSkip tells whether the next batch is a marker or was aborted.
+func (a *aborts) shouldSkip(b batch) bool {
+	for len(a.pending) > 0 && a.pending[0].FirstOffset <= b.lastOffset {
+		a.open[a.pending[0].ProducerID] = true
+		a.pending = a.pending[1:]
 	}
 	if b.is(controlBit) {
 		delete(a.open, b.producer)

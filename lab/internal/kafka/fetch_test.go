@@ -23,7 +23,7 @@ func encode(offset, producer, attributes int64, values ...string) []byte {
 	for _, value := range values {
 		b.add(&records.Record{Value: []byte(value)}, 1)
 	}
-	return b.seal(sequence{producer: producer})[4:]
+	return b.marshal(sequence{producer: producer})[4:]
 }
 
 func readAll(part fetched, position int64) (all []records.Record, err error) {
@@ -36,15 +36,17 @@ func readAll(part fetched, position int64) (all []records.Record, err error) {
 
 // response is a fetch response as kafka-go writes it, without its size.
 func response(t testing.TB, version int16, compression protocol.Attributes) []byte {
+	headers := []protocol.Header{{Key: "h", Value: []byte("1")}}
 	set := protocol.RecordSet{Version: 2, Attributes: compression, Records: protocol.NewRecordReader(
-		protocol.Record{Time: time.UnixMilli(7), Value: protocol.NewBytes([]byte("中")), Headers: []protocol.Header{{Key: "h", Value: []byte("1")}}},
+		protocol.Record{Time: time.UnixMilli(7), Value: protocol.NewBytes([]byte("中")), Headers: headers},
 		protocol.Record{Time: time.UnixMilli(5), Key: protocol.NewBytes([]byte{})},
 	)}
-	var out bytes.Buffer
-	err := protocol.WriteResponse(&out, version, 0, &fetch.Response{Topics: []fetch.ResponseTopic{{Topic: "t", Partitions: []fetch.ResponsePartition{{
+	topic := fetch.ResponseTopic{Topic: "t", Partitions: []fetch.ResponsePartition{{
 		Partition: 3, HighWatermark: 9, LastStableOffset: 8, RecordSet: set,
 		AbortedTransactions: []fetch.ResponseTransaction{{ProducerID: 4, FirstOffset: 6}},
-	}}}}})
+	}}}
+	var out bytes.Buffer
+	err := protocol.WriteResponse(&out, version, 0, &fetch.Response{Topics: []fetch.ResponseTopic{topic}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,15 +54,19 @@ func response(t testing.TB, version int16, compression protocol.Attributes) []by
 }
 
 func TestEveryVersionAndCompressionIsRead(t *testing.T) {
+	headers := []records.Header{{Name: "h", Value: []byte("1")}}
 	want := []records.Record{
-		{Partition: 3, Timestamp: time.UnixMilli(7), Value: []byte("中"), Headers: []records.Header{{Name: "h", Value: []byte("1")}}},
+		{Partition: 3, Timestamp: time.UnixMilli(7), Value: []byte("中"), Headers: headers},
 		{Partition: 3, Timestamp: time.UnixMilli(5), Key: []byte{}, Offset: 1},
 	}
 	for i, compression := range []protocol.Attributes{0, protocol.Gzip, protocol.Snappy, protocol.Lz4, protocol.Zstd} {
 		version := int16(7 + i)
 		parts, err := parseFetch(response(t, version, compression), version)
-		if err != nil || len(parts) != 1 || parts[0].end != 9 || parts[0].stableEnd != 8 || parts[0].aborted[0].FirstOffset != 6 {
+		if err != nil || len(parts) != 1 {
 			t.Fatalf("version %d: got %+v, %v", version, parts, err)
+		}
+		if part := parts[0]; part.end != 9 || part.stableEnd != 8 || part.aborted[0].FirstOffset != 6 {
+			t.Fatalf("version %d: got %+v", version, part)
 		}
 		if got, err := readAll(parts[0], 0); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%v: got %+v, %v", compression, got, err)
@@ -74,7 +80,8 @@ func TestADamagedBatchIsAnErrorAndACutOneIsNot(t *testing.T) {
 		t.Errorf("cut: got %+v, %v", got, err)
 	}
 	data[len(data)-2] = 'x'
-	if _, err := readAll(fetched{batches: data}, 0); err == nil || !strings.Contains(err.Error(), "offset 1 are damaged") {
+	_, err := readAll(fetched{batches: data}, 0)
+	if err == nil || !strings.Contains(err.Error(), "offset 1 are damaged") {
 		t.Errorf("damaged: got %v", err)
 	}
 }
@@ -92,7 +99,8 @@ func drawLog(t *rapid.T) *transactionLog {
 	log := &transactionLog{aborts: map[int64]fetch.ResponseTransaction{}}
 	open := map[int64][]int64{}
 	write := func(producer, attributes int64, values ...string) {
-		log.batches, log.offsets = append(log.batches, encode(log.end, producer, attributes, values...)), append(log.offsets, log.end)
+		log.batches = append(log.batches, encode(log.end, producer, attributes, values...))
+		log.offsets = append(log.offsets, log.end)
 		log.end += int64(len(values))
 	}
 	finish := func(producer int64) {
@@ -105,7 +113,8 @@ func drawLog(t *rapid.T) *transactionLog {
 		write(producer, transactionalBit|controlBit, "marker")
 	}
 	for range rapid.IntRange(0, 30).Draw(t, "steps") {
-		switch producer := rapid.Int64Range(0, 2).Draw(t, "producer"); rapid.IntRange(0, 3).Draw(t, "step") {
+		producer := rapid.Int64Range(0, 2).Draw(t, "producer")
+		switch rapid.IntRange(0, 3).Draw(t, "step") {
 		case 0:
 			finish(producer)
 		case 1:
@@ -144,8 +153,10 @@ func TestOnlyCommittedRecordsAreDeliveredHoweverTheReadIsCut(t *testing.T) {
 		log := drawLog(t)
 		var got []int64
 		for position := int64(0); position < log.end; {
-			err := log.fetch(position, rapid.IntRange(1, 9).Draw(t, "batches")).deliver(&position, log.end, func(record records.Record) error {
-				if got = append(got, record.Offset); rapid.Bool().Draw(t, "stop") {
+			part := log.fetch(position, rapid.IntRange(1, 9).Draw(t, "batches"))
+			err := part.deliver(&position, log.end, func(record records.Record) error {
+				got = append(got, record.Offset)
+				if rapid.Bool().Draw(t, "stop") {
 					return enough
 				}
 				return nil
@@ -168,7 +179,7 @@ func FuzzFetch(f *testing.F) {
 		for _, part := range parts {
 			_, _ = readAll(part, 0)
 		}
-		// No random change gets past a checksum, so the records are also tried bare.
+		// Random data never has the right checksum, so it is also decoded without a batch header.
 		read := 0
 		_ = batch{body: data, count: count}.each(0, func(*records.Record) error { read++; return nil })
 		if read > len(data) {
@@ -178,11 +189,13 @@ func FuzzFetch(f *testing.F) {
 }
 
 func BenchmarkDecode(b *testing.B) {
-	data := encode(0, 1, 0, slices.Repeat([]string{`{"id": 123456, "user": "user123", "amount": 456.25}`}, 10_000)...)
+	const value = `{"id": 123456, "user": "user123", "amount": 456.25}`
+	data := encode(0, 1, 0, slices.Repeat([]string{value}, 10_000)...)
+	discard := func(records.Record) error { return nil }
 	b.SetBytes(int64(len(data)))
 	for b.Loop() {
 		var position int64
-		if err := (fetched{batches: data}).deliver(&position, math.MaxInt64, func(records.Record) error { return nil }); err != nil {
+		if err := (fetched{batches: data}).deliver(&position, math.MaxInt64, discard); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -53,7 +53,9 @@ func newTickets(user string, kerberos *Kerberos) (*tickets, error) {
 	settings := config.New()
 	settings.LibDefaults.DefaultRealm = kerberos.Realm
 	settings.LibDefaults.UDPPreferenceLimit = 1
-	settings.LibDefaults.DefaultTktEnctypeIDs = []int32{etypeID.AES256_CTS_HMAC_SHA1_96, etypeID.AES128_CTS_HMAC_SHA1_96}
+	settings.LibDefaults.DefaultTktEnctypeIDs = []int32{
+		etypeID.AES256_CTS_HMAC_SHA1_96, etypeID.AES128_CTS_HMAC_SHA1_96,
+	}
 	kdc := strings.Replace(kerberos.KDC, "localhost:", "127.0.0.1:", 1)
 	settings.Realms = []config.Realm{{Realm: kerberos.Realm, KDC: []string{kdc}}}
 	return &tickets{
@@ -136,7 +138,7 @@ func (t *tickets) get(ctx context.Context, host string) (messages.ASRep, error) 
 }
 
 // request asks for the service's ticket directly, as `kinit -S` does. With a
-// keytab at hand, a ticket-granting ticket would only add a round trip.
+// keytab, a ticket-granting ticket would only add a round trip.
 func (t *tickets) request(host string) (messages.ASRep, error) {
 	realm := t.settings.LibDefaults.DefaultRealm
 	user := types.NewPrincipalName(nametype.KRB_NT_PRINCIPAL, t.user)
@@ -149,7 +151,8 @@ func (t *tickets) request(host string) (messages.ASRep, error) {
 }
 
 func (t *tickets) client() *client.Client {
-	return client.NewWithKeytab(t.user, t.settings.LibDefaults.DefaultRealm, t.keys, t.settings, client.DisablePAFXFAST(true))
+	realm := t.settings.LibDefaults.DefaultRealm
+	return client.NewWithKeytab(t.user, realm, t.keys, t.settings, client.DisablePAFXFAST(true))
 }
 
 func (t *tickets) describe(err error) error {

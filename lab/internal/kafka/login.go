@@ -22,21 +22,21 @@ const (
 // exchange sends the broker one SASL token and returns its answer.
 type exchange func(token []byte) ([]byte, error)
 
-func (c *Client) logIn(ctx context.Context, conn *connection, host string) error {
-	if c.config.Mechanism == "" {
+func (d *dialer) logIn(ctx context.Context, conn *connection, host string) error {
+	if d.config.Mechanism == "" {
 		return nil
 	}
-	if err := conn.chooseMechanism(c.config.Mechanism); err != nil {
+	if err := conn.chooseMechanism(d.config.Mechanism); err != nil {
 		return err
 	}
-	switch c.config.Mechanism {
+	switch d.config.Mechanism {
 	case kerberosV5:
-		return c.tickets.logIn(ctx, host, conn.exchange)
+		return d.tickets.logIn(ctx, host, conn.exchange)
 	case plain:
-		_, err := conn.exchange([]byte("\x00" + c.config.User + "\x00" + c.config.Password))
+		_, err := conn.exchange([]byte("\x00" + d.config.User + "\x00" + d.config.Password))
 		return err
 	default:
-		return logInWithSCRAM(c.config, conn.exchange)
+		return logInWithSCRAM(d.config, conn.exchange)
 	}
 }
 
@@ -75,7 +75,8 @@ func logInWithSCRAM(config Config, send exchange) error {
 		if err != nil || conversation.Done() {
 			return err
 		}
-		if challenge, err = send([]byte(token)); err != nil {
+		challenge, err = send([]byte(token))
+		if err != nil {
 			return err
 		}
 	}

@@ -24,11 +24,11 @@ func (c *Client) StableEnds(ctx context.Context, topic string) ([]int64, error) 
 
 func (c *Client) ends(ctx context.Context, topic string, isolation kafkago.IsolationLevel) (ends []int64, err error) {
 	err = retry(ctx, "Kafka to measure "+topic, func(ctx context.Context) error {
-		now, err := c.describeReady(ctx, []string{topic})
-		if err != nil || !now.has(topic) {
+		meta, err := c.describeReady(ctx, []string{topic})
+		if err != nil || !meta.has(topic) {
 			return err
 		}
-		ends, err = c.offsets(ctx, now, topic, latest, isolation)
+		ends, err = meta.offsets(ctx, topic, latest, isolation)
 		return err
 	})
 	return ends, err
@@ -58,7 +58,7 @@ var errFound = errors.New("found")
 func (c *Client) HasRecords(
 	ctx context.Context, topic string, partition int, from int64, ends []int64, options ReadOptions,
 ) (bool, error) {
-	ctx, stop := context.WithCancel(ctx) // ends the reader's fetch ahead
+	ctx, stop := context.WithCancel(ctx) // stops the reader's read-ahead
 	defer stop()
 	reader := c.NewReader(topic, options)
 	for other, end := range ends {
@@ -75,7 +75,8 @@ func (c *Client) HasRecords(
 		})
 		if errors.Is(err, errFound) {
 			return true, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return false, err
 		}
 	}

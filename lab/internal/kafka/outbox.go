@@ -16,18 +16,19 @@ const (
 	outboxLimit = 4 << 20
 )
 
-// outbox holds the batches that wait to be sent. The sender takes whatever is
-// there as soon as it is free, so a slow source sees no delay and a fast one gets full batches.
+// outbox holds the batches that wait to be sent. The sender takes all of them as soon as it is free,
+// so records from a slow source are not delayed, and those from a fast source fill whole batches.
 type outbox struct {
 	topic      string
 	partitions []int
-	keyless    int
+	// nextKeyless is the partition for the next record without a key.
+	nextKeyless int
 
 	mutex   sync.Mutex
 	changed sync.Cond
 	waiting [][]*batch // by partition
 	size    int
-	// now stamps the records that came since the last take: a clock call for each would cost more than encoding it.
+	// now is the timestamp for records added since the last take. Reading the clock costs more than encoding a record.
 	now    int64
 	closed bool
 	cause  error
@@ -46,7 +47,7 @@ func newOutbox(topic string, partitions int) *outbox {
 func (o *outbox) fill(source records.Source) {
 	for record, err := range source {
 		if err == nil {
-			err = o.place(&record)
+			err = o.choosePartition(&record)
 		}
 		if err != nil || !o.add(&record) {
 			o.close(err)
@@ -56,20 +57,20 @@ func (o *outbox) fill(source records.Source) {
 	o.close(nil)
 }
 
-// place chooses a record's partition: by key as Java's producer does, and otherwise in turn.
-func (o *outbox) place(record *records.Record) error {
+// choosePartition chooses a record's partition: by key as Java's producer does, and otherwise round-robin.
+func (o *outbox) choosePartition(record *records.Record) error {
 	switch {
 	case record.Partition >= len(o.partitions):
-		return problem.Input("a record is for partition %d, but the last of topic %s is %d", record.Partition, o.topic, len(o.partitions)-1).
+		const message = "a record is for partition %d, but the last of topic %s is %d"
+		return problem.Input(message, record.Partition, o.topic, len(o.partitions)-1).
 			Try("Create the topic with more partitions.")
 	case record.Partition >= 0:
 	case record.Key != nil:
-		record.Partition = kafkago.Murmur2Balancer{Consistent: true}.Balance(kafkago.Message{Key: record.Key}, o.partitions...)
+		balancer := kafkago.Murmur2Balancer{Consistent: true}
+		record.Partition = balancer.Balance(kafkago.Message{Key: record.Key}, o.partitions...)
 	default:
-		record.Partition = o.keyless
-		if o.keyless++; o.keyless == len(o.partitions) {
-			o.keyless = 0
-		}
+		record.Partition = o.nextKeyless
+		o.nextKeyless = (o.nextKeyless + 1) % len(o.partitions)
 	}
 	return nil
 }
@@ -90,12 +91,12 @@ func (o *outbox) add(record *records.Record) bool {
 		millis = record.Timestamp.UnixMilli()
 	}
 	size := contentSize(record)
-	o.roomFor(record.Partition, size).add(record, millis)
+	o.batchWithRoom(record.Partition, size).add(record, millis)
 	o.size += size
 	return !o.closed
 }
 
-func (o *outbox) roomFor(partition, size int) *batch {
+func (o *outbox) batchWithRoom(partition, size int) *batch {
 	queue := o.waiting[partition]
 	if len(queue) > 0 && len(queue[len(queue)-1].body)+size <= batchTarget {
 		return queue[len(queue)-1]
@@ -111,7 +112,8 @@ func (o *outbox) roomFor(partition, size int) *batch {
 // take waits for batches, and returns them by partition. After the last it
 // returns nil, and the error that the outbox was closed with.
 func (o *outbox) take(ctx context.Context) ([][]*batch, error) {
-	defer context.AfterFunc(ctx, func() { o.close(context.Cause(ctx)) })()
+	stop := context.AfterFunc(ctx, func() { o.close(context.Cause(ctx)) })
+	defer stop()
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	for o.size == 0 && !o.closed {

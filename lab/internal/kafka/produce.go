@@ -20,9 +20,9 @@ import (
 
 const (
 	allReplicas = -1
-	// remembered is well within the day for which a broker, going by the
-	// records' own timestamps, remembers what a producer has written.
-	remembered = 12 * time.Hour
+	// A broker drops a repeated batch only while it remembers the producer: for a day, measured by the records'
+	// own timestamps. So a batch older than maxResendAge is not sent again if it may have been written.
+	maxResendAge = 12 * time.Hour
 )
 
 // Produce writes all of source to a topic, which it creates if it is missing, and
@@ -68,7 +68,7 @@ type producer struct {
 	client  *Client
 	topic   string
 	leaders []string
-	// fresh is what the sequence of a partition starts as.
+	// fresh is the first sequence of every partition.
 	fresh     sequence
 	sequences []sequence
 	written   int
@@ -112,10 +112,10 @@ func (p *producer) send(ctx context.Context, partition int, b *batch) error {
 			return nil
 		}
 		p.leaders = nil
-		inDoubt = inDoubt || sent && !surelyUnwritten(err)
+		inDoubt = inDoubt || sent && !certainlyNotWritten(err)
 		forgotten := errors.Is(err, kafkago.UnknownProducerId) || errors.Is(err, kafkago.OutOfOrderSequenceNumber)
 		switch {
-		case inDoubt && (forgotten || time.Since(time.UnixMilli(b.maxTime)) > remembered):
+		case inDoubt && (forgotten || time.Since(time.UnixMilli(b.maxTime)) > maxResendAge):
 			return problem.Env("%w", err).Try("Check with `lab consume %s` before you send them again.", p.topic)
 		case forgotten:
 			p.fresh, p.sequences[partition] = sequence{}, sequence{}
@@ -126,7 +126,8 @@ func (p *producer) send(ctx context.Context, partition int, b *batch) error {
 		return err
 	})
 	if err != nil && inDoubt {
-		return fmt.Errorf("%d records may or may not have reached partition %d of %s: %w", b.count, partition, p.topic, err)
+		const message = "%d records may or may not have reached partition %d of %s: %w"
+		return fmt.Errorf(message, b.count, partition, p.topic, err)
 	}
 	if err == nil {
 		p.sequences[partition].next = (p.sequences[partition].next + int32(b.count)) & math.MaxInt32
@@ -135,13 +136,13 @@ func (p *producer) send(ctx context.Context, partition int, b *batch) error {
 	return err
 }
 
-func surelyUnwritten(err error) bool {
+func certainlyNotWritten(err error) bool {
 	code, answered := errors.AsType[kafkago.Error](err)
 	return answered && code != kafkago.RequestTimedOut && code != kafkago.NotEnoughReplicasAfterAppend &&
 		code != kafkago.NotLeaderForPartition && code != kafkago.KafkaStorageError
 }
 
-// attempt sends a batch once. Unless it returns sent, the batch never left.
+// attempt sends a batch once. If sent is false, the broker cannot have received it.
 func (p *producer) attempt(ctx context.Context, partition int, b *batch) (sent bool, err error) {
 	if p.leaders == nil {
 		if err := p.findLeaders(ctx); err != nil {
@@ -151,12 +152,12 @@ func (p *producer) attempt(ctx context.Context, partition int, b *batch) (sent b
 	if partition >= len(p.leaders) {
 		return false, problem.Failure("topic %s was replaced by one with fewer partitions", p.topic)
 	}
-	err = p.client.with(ctx, p.leaders[partition], func(conn *connection) error {
+	err = p.client.pool.withConnection(ctx, p.leaders[partition], func(conn *connection) error {
 		if err := p.startSequence(conn, partition); err != nil {
 			return err
 		}
 		sent = true
-		return write(conn, p.topic, partition, b.seal(p.sequences[partition]))
+		return write(conn, p.topic, partition, b.marshal(p.sequences[partition]))
 	})
 	return sent, err
 }
@@ -166,7 +167,8 @@ func (p *producer) startSequence(conn *connection, partition int) error {
 		return nil
 	}
 	if !p.fresh.started {
-		response, err := roundTrip[*initproducerid.Response](conn, &initproducerid.Request{ProducerID: -1, ProducerEpoch: -1})
+		request := &initproducerid.Request{ProducerID: -1, ProducerEpoch: -1}
+		response, err := roundTrip[*initproducerid.Response](conn, request)
 		if err != nil {
 			return err
 		}

@@ -17,8 +17,8 @@ import (
 
 func lines(texts ...string) records.Source { return records.Inline(texts, records.Layout{}) }
 
-// inTurn answers with each code once, and then with success.
-func inTurn(codes ...kafkago.Error) func(received) kafkago.Error {
+// answerWith answers with each code once, and then with success.
+func answerWith(codes ...kafkago.Error) func(received) kafkago.Error {
 	return func(received) (code kafkago.Error) {
 		if len(codes) > 0 {
 			code, codes = codes[0], codes[1:]
@@ -38,7 +38,7 @@ func byPartition(t *testing.T, batches []received) map[int][]string {
 	return values
 }
 
-func TestBrokersTellsTheTruthAtOnce(t *testing.T) {
+func TestBrokersNeitherRetriesNorCaches(t *testing.T) {
 	broker, client := startBroker(t, 1, nil)
 	for _, down := range []bool{true, false, true, false} {
 		broker.setDown(down)
@@ -49,7 +49,7 @@ func TestBrokersTellsTheTruthAtOnce(t *testing.T) {
 	}
 }
 
-func TestRecordsArePlacedByPartitionThenKeyThenTurn(t *testing.T) {
+func TestRecordsArePlacedByPartitionThenKeyThenRoundRobin(t *testing.T) {
 	broker, client := startBroker(t, 3, nil)
 	// Java's murmur2 gives -973932308 for "21" and -790332482 for "foobar".
 	source := records.Inline([]string{
@@ -67,7 +67,7 @@ func TestRecordsArePlacedByPartitionThenKeyThenTurn(t *testing.T) {
 }
 
 func TestABatchInDoubtIsSentAgainUnderTheSameSequence(t *testing.T) {
-	broker, client := startBroker(t, 1, inTurn(hangUp, kafkago.NotLeaderForPartition))
+	broker, client := startBroker(t, 1, answerWith(hangUp, kafkago.NotLeaderForPartition))
 	count, err := client.Produce(t.Context(), "t", lines("a"))
 	once := received{producer: 1, values: []string{"a"}}
 	if count != 1 || err != nil || !reflect.DeepEqual(broker.batches(), []received{once, once}) {
@@ -77,8 +77,8 @@ func TestABatchInDoubtIsSentAgainUnderTheSameSequence(t *testing.T) {
 
 func TestABatchInDoubtFailsIfTheBrokerCannotTellARepeat(t *testing.T) {
 	for envelope, answer := range map[string]func(received) kafkago.Error{
-		`{"value":"a"}`:               inTurn(hangUp, kafkago.UnknownProducerId),
-		`{"value":"a","timestamp":1}`: inTurn(hangUp),
+		`{"value":"a"}`:               answerWith(hangUp, kafkago.UnknownProducerId),
+		`{"value":"a","timestamp":1}`: answerWith(hangUp),
 	} {
 		broker, client := startBroker(t, 1, answer)
 		_, err := client.Produce(t.Context(), "t", records.Inline([]string{envelope}, records.Layout{Envelope: true}))
@@ -88,8 +88,8 @@ func TestABatchInDoubtFailsIfTheBrokerCannotTellARepeat(t *testing.T) {
 	}
 }
 
-func TestAForgottenProducerStartsAfresh(t *testing.T) {
-	broker, client := startBroker(t, 1, inTurn(kafkago.UnknownProducerId))
+func TestAForgottenProducerGetsANewID(t *testing.T) {
+	broker, client := startBroker(t, 1, answerWith(kafkago.UnknownProducerId))
 	_, err := client.Produce(t.Context(), "t", lines("a"))
 	if err != nil || !reflect.DeepEqual(broker.batches(), []received{{producer: 2, values: []string{"a"}}}) {
 		t.Errorf("got %v, %+v", err, broker.batches())
@@ -108,7 +108,10 @@ func TestOnlyARecordThatIsTooLargeByItselfIsRefused(t *testing.T) {
 	if got := byPartition(t, broker.batches())[0]; count != len(small) || !slices.Equal(got, small) {
 		t.Errorf("got %d: %v", count, got)
 	}
-	if err == nil || problem.Of(err).Kind != problem.BadInput || !strings.Contains(problem.Of(err).Next, "message.max.bytes") {
+	if err == nil {
+		t.Fatal("the large record was accepted")
+	}
+	if p := problem.Of(err); p.Kind != problem.BadInput || !strings.Contains(p.Next, "message.max.bytes") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -119,7 +122,8 @@ func TestManyMegabytesKeepTheirOrder(t *testing.T) {
 	for i := range 60 {
 		want = append(want, strings.Repeat(string(rune('A'+i)), 20_000*i))
 	}
-	if _, err := client.Produce(t.Context(), "t", lines(want...)); err != nil || !slices.Equal(byPartition(t, broker.batches())[0], want) {
+	_, err := client.Produce(t.Context(), "t", lines(want...))
+	if err != nil || !slices.Equal(byPartition(t, broker.batches())[0], want) {
 		t.Errorf("the records differ: %v", err)
 	}
 }

@@ -56,15 +56,15 @@ func (r *Reader) Fork(options ReadOptions) *Reader {
 // HeldBack tells whether, at the last Poll, an open transaction kept records from the reader.
 func (r *Reader) HeldBack() bool { return r.heldBack }
 
-// Poll passes the next few megabytes of records to visit, and tells whether that
-// was all. The next Poll reuses their memory. If visit fails, Poll returns its
-// error, and the next Poll goes on after the record that it failed on.
+// Poll passes the next few megabytes of records to visit, and tells whether it has reached the end.
+// The next Poll reuses their memory. If visit fails, Poll returns its error, and the next Poll
+// continues after that record.
 func (r *Reader) Poll(ctx context.Context, visit func(records.Record) error) (caughtUp bool, err error) {
 	if err := (Topic{Name: r.topic}).Check(); err != nil {
 		return false, err
 	}
 	parts, spare := r.takeAhead()
-	// What was fetched ahead does not know of the records that have come since.
+	// An answer that was fetched ahead is old: more records may have been written since.
 	caughtUp = parts == nil || r.options.Snapshot
 	if parts == nil {
 		err = retry(ctx, "Kafka to serve "+r.topic, func(ctx context.Context) (err error) {
@@ -76,7 +76,7 @@ func (r *Reader) Poll(ctx context.Context, visit func(records.Record) error) (ca
 		return false, err
 	}
 	r.caughtUp = false
-	r.noteEnds(parts)
+	r.updateEnds(parts)
 	r.fetchAhead(ctx, parts, spare)
 	for _, part := range parts {
 		position, end := r.positions[part.partition], r.ends[part.partition]
@@ -91,8 +91,8 @@ func (r *Reader) Poll(ctx context.Context, visit func(records.Record) error) (ca
 	return caughtUp, nil
 }
 
-// noteEnds notes the offset that the reader may read each partition up to.
-func (r *Reader) noteEnds(parts []fetched) {
+// updateEnds stores, for each partition, the offset up to which the reader may read.
+func (r *Reader) updateEnds(parts []fetched) {
 	r.heldBack = false
 	for _, part := range parts {
 		end := part.end
@@ -120,7 +120,7 @@ func (r *Reader) fetchAhead(ctx context.Context, parts []fetched, buffers map[st
 	maps.Copy(next.buffers, buffers)
 	for _, part := range parts {
 		end := r.ends[part.partition]
-		position := max(r.positions[part.partition], min(part.reach(), end))
+		position := max(r.positions[part.partition], min(part.nextOffset(), end))
 		next.positions[part.partition], behind = position, behind || position < end
 	}
 	if !behind {
@@ -139,7 +139,8 @@ func (r *Reader) fetchAhead(ctx context.Context, parts []fetched, buffers map[st
 // takeAhead returns what was fetched ahead, if it starts where the reader is, and the buffers that are now free.
 func (r *Reader) takeAhead() (parts []fetched, spare map[string][]byte) {
 	ahead := r.ahead
-	if r.ahead = nil; ahead == nil {
+	r.ahead = nil
+	if ahead == nil {
 		return nil, nil
 	}
 	<-ahead.done

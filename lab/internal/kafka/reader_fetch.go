@@ -13,7 +13,7 @@ import (
 	"flinklab/lab/internal/problem"
 )
 
-// fetchSize is soft: a broker always sends the first batch whole.
+// fetchSize is not a hard limit: a broker always sends the first batch whole.
 const fetchSize = 2 << 20
 
 // fetchAll asks every leader once, and returns the answers in the order of the partitions.
@@ -24,7 +24,7 @@ func (r *Reader) fetchAll(ctx context.Context) (all []fetched, err error) {
 	}
 	brokers := slices.Compact(slices.Sorted(slices.Values(leaders)))
 	for _, broker := range brokers {
-		err := r.client.with(ctx, broker, func(conn *connection) error {
+		err := r.client.pool.withConnection(ctx, broker, func(conn *connection) error {
 			buffer := r.buffers[broker]
 			parts, err := conn.fetch(r.request(leaders, broker, len(brokers)), &buffer)
 			all, r.buffers[broker] = append(all, parts...), buffer
@@ -39,12 +39,12 @@ func (r *Reader) fetchAll(ctx context.Context) (all []fetched, err error) {
 }
 
 func (r *Reader) findLeaders(ctx context.Context) ([]string, error) {
-	now, err := r.client.describeReady(ctx, []string{r.topic})
+	meta, err := r.client.describeReady(ctx, []string{r.topic})
 	if err != nil {
 		return nil, err
 	}
-	if now.has(r.topic) {
-		return now.leaders(r.topic)
+	if meta.has(r.topic) {
+		return meta.leaders(r.topic)
 	}
 	known, err := r.client.Topics(ctx)
 	if err != nil {
@@ -71,8 +71,12 @@ func (r *Reader) request(leaders []string, broker string, brokers int) *fetch.Re
 	}
 	// A broker fills its answer in the order asked, so the partition that is furthest behind goes first.
 	behind := func(p fetch.RequestPartition) int64 { return r.ends[int(p.Partition)] - p.FetchOffset }
-	slices.SortStableFunc(topic.Partitions, func(a, b fetch.RequestPartition) int { return cmp.Compare(behind(b), behind(a)) })
-	request := &fetch.Request{ReplicaID: -1, MinBytes: 1, MaxBytes: fetchSize, SessionEpoch: -1, Topics: []fetch.RequestTopic{topic}}
+	slices.SortStableFunc(topic.Partitions, func(a, b fetch.RequestPartition) int {
+		return cmp.Compare(behind(b), behind(a))
+	})
+	request := &fetch.Request{
+		ReplicaID: -1, MinBytes: 1, MaxBytes: fetchSize, SessionEpoch: -1, Topics: []fetch.RequestTopic{topic},
+	}
 	if !r.options.Uncommitted {
 		request.IsolationLevel = int8(kafkago.ReadCommitted)
 	}
@@ -82,8 +86,8 @@ func (r *Reader) request(leaders []string, broker string, brokers int) *fetch.Re
 	return request
 }
 
-// check fails if any partition has to be asked again.
-func (r *Reader) check(ctx context.Context, leaders []string, parts []fetched) (again error) {
+// check returns the error of a partition that failed, if any did. It prefers an error that a retry cannot fix.
+func (r *Reader) check(ctx context.Context, leaders []string, parts []fetched) (failure error) {
 	if len(parts) != len(leaders) {
 		return errMalformed
 	}
@@ -92,29 +96,29 @@ func (r *Reader) check(ctx context.Context, leaders []string, parts []fetched) (
 		if errors.Is(err, kafkago.OffsetOutOfRange) {
 			err = r.skipDeleted(ctx, partition)
 		}
-		if err != nil && (again == nil || !passing(err)) {
-			again = fmt.Errorf("partition %d of %s: %w", partition, r.topic, err)
+		if err != nil && (failure == nil || !isRetriable(err)) {
+			failure = fmt.Errorf("partition %d of %s: %w", partition, r.topic, err)
 		}
 	}
-	return again
+	return failure
 }
 
-// skipDeleted moves past records that retention has deleted. Its error calls for another fetch.
+// skipDeleted moves past records that retention has deleted. It always returns an error, so that the fetch is retried.
 func (r *Reader) skipDeleted(ctx context.Context, partition int) error {
-	now, err := r.client.describe(ctx, []string{r.topic})
+	meta, err := r.client.describe(ctx, []string{r.topic})
 	if err != nil {
 		return err
 	}
-	starts, err := r.client.offsets(ctx, now, r.topic, earliest, kafkago.ReadUncommitted)
+	starts, err := meta.offsets(ctx, r.topic, earliest, kafkago.ReadUncommitted)
 	if err != nil {
 		return err
 	}
 	if partition >= len(starts) {
 		return errors.New("the broker does not list it")
 	}
-	start := starts[partition]
-	if start <= r.positions[partition] {
-		return problem.Failure("it now ends before offset %d, so records that were read from it are lost", r.positions[partition])
+	start, position := starts[partition], r.positions[partition]
+	if start <= position {
+		return problem.Failure("it now ends before offset %d, so records that were read from it are lost", position)
 	}
 	r.positions[partition] = start
 	return errors.New("its oldest records have been deleted")

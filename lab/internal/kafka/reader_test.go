@@ -16,12 +16,13 @@ func produceLetters(t *testing.T, client *Client, letters string) {
 	}
 }
 
-// poll reads once, and fails the visit of the letter stop.
+// poll reads once. Its visit function fails at the letter stop.
 func poll(t *testing.T, reader *Reader, stop string) (letters string, caughtUp bool) {
 	t.Helper()
 	stopped := errors.New("stopped")
 	caughtUp, err := reader.Poll(t.Context(), func(record records.Record) error {
-		if letters += string(record.Value); string(record.Value) == stop {
+		letters += string(record.Value)
+		if string(record.Value) == stop {
 			return stopped
 		}
 		return nil
@@ -36,7 +37,8 @@ func drain(t *testing.T, reader *Reader, stop string) (all string) {
 	t.Helper()
 	for {
 		letters, caughtUp := poll(t, reader, stop)
-		if all += letters; caughtUp {
+		all += letters
+		if caughtUp {
 			return all
 		}
 	}
@@ -70,7 +72,9 @@ func TestAForkLeavesItsReaderWhereItWas(t *testing.T) {
 	produceLetters(t, client, "abc")
 	reader := client.NewReader("t", ReadOptions{})
 	poll(t, reader, "")
-	if forked, own := drain(t, reader.Fork(ReadOptions{}), ""), drain(t, reader, ""); forked != "bc" || own != "bc" {
+	forked := drain(t, reader.Fork(ReadOptions{}), "")
+	own := drain(t, reader, "")
+	if forked != "bc" || own != "bc" {
 		t.Errorf("the fork got %s, and the reader %s", forked, own)
 	}
 }

@@ -11,37 +11,37 @@ import (
 	"flinklab/lab/internal/wait"
 )
 
-// patience outlasts a broker's restart.
-const patience = 60 * time.Second
+// retryTimeout is longer than a broker takes to restart.
+const retryTimeout = 60 * time.Second
 
-// refusal is an error code from a broker. It unwraps to a kafkago.Error.
-type refusal struct {
+// responseError is an error code from a broker. It unwraps to a kafkago.Error.
+type responseError struct {
 	code    kafkago.Error
 	message string
 }
 
-func (r refusal) Error() string {
+func (r responseError) Error() string {
 	if r.message != "" {
 		return r.message
 	}
 	return r.code.Error()
 }
 
-func (r refusal) Unwrap() error { return r.code }
+func (r responseError) Unwrap() error { return r.code }
 
 // brokerError turns a response's error code, and its message if it has one, into an error.
 func brokerError(code int16, message string) error {
 	if code == 0 {
 		return nil
 	}
-	return refusal{code: kafkago.Error(code), message: message}
+	return responseError{code: kafkago.Error(code), message: message}
 }
 
-// retry repeats attempt while it fails in a way that time may cure.
+// retry repeats attempt until it succeeds, fails with an error that is not retriable, or times out.
 func retry(ctx context.Context, what string, attempt func(context.Context) error) error {
-	err := wait.For(ctx, what, patience, func(ctx context.Context) error {
+	err := wait.For(ctx, what, retryTimeout, func(ctx context.Context) error {
 		err := attempt(ctx)
-		if err != nil && !passing(err) {
+		if err != nil && !isRetriable(err) {
 			return wait.Stop(err)
 		}
 		return err
@@ -52,7 +52,7 @@ func retry(ctx context.Context, what string, attempt func(context.Context) error
 	return err
 }
 
-func passing(err error) bool {
+func isRetriable(err error) bool {
 	if _, final := errors.AsType[*problem.Problem](err); final || errors.Is(err, ErrLoginRefused) {
 		return false
 	}

@@ -28,29 +28,29 @@ func (c *Client) SetSCRAM(ctx context.Context, mechanism, user, password string)
 	request := &credentials.Request{Upsertions: []credentials.RequestUserScramCredentialsUpsertion{
 		{Name: user, Mechanism: code, Iterations: scramIterations, Salt: salt, SaltedPassword: salted},
 	}}
-	asUser := &Client{config: Config{TLS: c.config.TLS, Mechanism: mechanism, User: user, Password: password}}
+	asUser := &dialer{config: Config{TLS: c.config.TLS, Mechanism: mechanism, User: user, Password: password}}
 	stored := false
 	return retry(ctx, "Kafka to accept the password of "+user, func(ctx context.Context) error {
-		now, err := c.describeReady(ctx, []string{})
+		meta, err := c.describeReady(ctx, []string{})
 		if err != nil {
 			return err
 		}
 		if !stored {
-			if err := c.storeSCRAM(ctx, now, request); err != nil {
+			if err := meta.storeSCRAM(ctx, request); err != nil {
 				return err
 			}
 			stored = true
 		}
-		return asUser.logInToAll(ctx, now)
+		return asUser.logInToAll(ctx, meta)
 	})
 }
 
-func (c *Client) storeSCRAM(ctx context.Context, now cluster, request *credentials.Request) error {
-	controller, err := now.controllerAddress()
+func (meta cluster) storeSCRAM(ctx context.Context, request *credentials.Request) error {
+	controller, err := meta.controllerAddress()
 	if err != nil {
 		return err
 	}
-	return c.with(ctx, controller, func(conn *connection) error {
+	return meta.pool.withConnection(ctx, controller, func(conn *connection) error {
 		if _, offered := conn.versions[protocol.AlterUserScramCredentials]; !offered {
 			return problem.Input("this version of Kafka cannot set SCRAM passwords").Try("Use Kafka 3.5 or later.")
 		}
@@ -65,9 +65,9 @@ func (c *Client) storeSCRAM(ctx context.Context, now cluster, request *credentia
 	})
 }
 
-func (c *Client) logInToAll(ctx context.Context, now cluster) error {
-	for _, address := range now.addresses {
-		conn, err := c.dial(ctx, address)
+func (d *dialer) logInToAll(ctx context.Context, meta cluster) error {
+	for _, address := range meta.addresses {
+		conn, err := d.dial(ctx, address)
 		switch {
 		case errors.Is(err, kafkago.SASLAuthenticationFailed):
 			return fmt.Errorf("the broker at %s does not know it yet", address)

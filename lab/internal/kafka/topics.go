@@ -32,7 +32,8 @@ func (t Topic) Check() error {
 		return err
 	}
 	if t.Partitions < 0 || t.Partitions > spec.MaxPartitions {
-		return problem.Input("topic %s cannot have %d partitions", t.Name, t.Partitions).Try("Choose from 1 to %d.", spec.MaxPartitions)
+		return problem.Input("topic %s cannot have %d partitions", t.Name, t.Partitions).
+			Try("Choose from 1 to %d.", spec.MaxPartitions)
 	}
 	return nil
 }
@@ -51,37 +52,39 @@ func (c *Client) EnsureTopics(ctx context.Context, topics ...Topic) error {
 		return nil
 	}
 	return retry(ctx, "Kafka to serve "+strings.Join(names, ", "), func(ctx context.Context) error {
-		now, err := c.describeReady(ctx, names)
+		meta, err := c.describeReady(ctx, names)
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(names, func(name string) bool { return !now.has(name) }) {
-			if err := c.createMissing(ctx, now, topics); err != nil {
+		if slices.ContainsFunc(names, func(name string) bool { return !meta.has(name) }) {
+			if err := meta.createMissing(ctx, topics); err != nil {
 				return err
 			}
-			if now, err = c.describe(ctx, names); err != nil {
+			meta, err = c.describe(ctx, names)
+			if err != nil {
 				return err
 			}
 		}
-		_, err = c.sumOffsets(ctx, now, latest, names...)
+		// Only a leader that serves its partition can answer this.
+		_, err = meta.sumOffsets(ctx, latest, names...)
 		return err
 	})
 }
 
-func (c *Client) createMissing(ctx context.Context, now cluster, topics []Topic) error {
+func (meta cluster) createMissing(ctx context.Context, topics []Topic) error {
 	request := &createtopics.Request{TimeoutMs: brokerTimeoutMs}
 	asked := map[string]bool{}
 	for _, topic := range topics {
-		if !now.has(topic.Name) && !asked[topic.Name] {
+		if !meta.has(topic.Name) && !asked[topic.Name] {
 			asked[topic.Name] = true
-			request.Topics = append(request.Topics, topic.request(len(now.addresses)))
+			request.Topics = append(request.Topics, topic.request(len(meta.addresses)))
 		}
 	}
-	controller, err := now.controllerAddress()
+	controller, err := meta.controllerAddress()
 	if err != nil {
 		return err
 	}
-	response, err := ask[*createtopics.Response](ctx, c, controller, request)
+	response, err := call[*createtopics.Response](ctx, meta.pool, controller, request)
 	if err != nil {
 		return err
 	}
@@ -89,7 +92,7 @@ func (c *Client) createMissing(ctx context.Context, now cluster, topics []Topic)
 		err := brokerError(result.ErrorCode, result.ErrorMessage)
 		switch {
 		case err == nil || errors.Is(err, kafkago.TopicAlreadyExists):
-		case passing(err):
+		case isRetriable(err):
 			return err
 		default:
 			return problem.Input("Kafka refuses to create topic %s: %w", result.Name, err)
@@ -113,8 +116,8 @@ func (t Topic) request(brokers int) createtopics.RequestTopic {
 // Topics returns the sorted names of all topics but Kafka's own.
 func (c *Client) Topics(ctx context.Context) (names []string, err error) {
 	err = retry(ctx, "Kafka to list its topics", func(ctx context.Context) error {
-		now, err := c.describeReady(ctx, nil)
-		for name, topic := range now.topics {
+		meta, err := c.describeReady(ctx, nil)
+		for name, topic := range meta.topics {
 			if err == nil && !topic.IsInternal {
 				names = append(names, name)
 			}
@@ -128,8 +131,8 @@ func (c *Client) Topics(ctx context.Context) (names []string, err error) {
 // Partitions returns how many partitions a topic has, and 0 if it is missing.
 func (c *Client) Partitions(ctx context.Context, topic string) (count int, err error) {
 	err = retry(ctx, "Kafka to describe "+topic, func(ctx context.Context) error {
-		now, err := c.describeReady(ctx, []string{topic})
-		count = len(now.topics[topic].Partitions)
+		meta, err := c.describeReady(ctx, []string{topic})
+		count = len(meta.topics[topic].Partitions)
 		return err
 	})
 	return count, err
@@ -141,25 +144,25 @@ func (c *Client) DeleteTopics(ctx context.Context, names ...string) error {
 		return nil
 	}
 	return retry(ctx, "Kafka to delete "+strings.Join(names, ", "), func(ctx context.Context) error {
-		now, err := c.describeReady(ctx, names)
-		if err != nil || len(now.topics) == 0 {
+		meta, err := c.describeReady(ctx, names)
+		if err != nil || len(meta.topics) == 0 {
 			return err
 		}
-		return c.deleteAll(ctx, now)
+		return meta.deleteAll(ctx)
 	})
 }
 
-// deleteAll never succeeds: only a later look at the cluster shows that the topics are gone.
-func (c *Client) deleteAll(ctx context.Context, now cluster) error {
+// deleteAll always returns an error, so that the caller retries until the metadata shows that the topics are gone.
+func (meta cluster) deleteAll(ctx context.Context) error {
 	request := &deletetopics.Request{TimeoutMs: brokerTimeoutMs}
-	for name := range now.topics {
+	for name := range meta.topics {
 		request.TopicNames = append(request.TopicNames, name)
 	}
-	controller, err := now.controllerAddress()
+	controller, err := meta.controllerAddress()
 	if err != nil {
 		return err
 	}
-	response, err := ask[*deletetopics.Response](ctx, c, controller, request)
+	response, err := call[*deletetopics.Response](ctx, meta.pool, controller, request)
 	if err != nil {
 		return err
 	}
@@ -175,25 +178,25 @@ func (c *Client) deleteAll(ctx context.Context, now cluster) error {
 // and its transaction markers. A missing topic has 0.
 func (c *Client) Count(ctx context.Context, topic string) (count int, err error) {
 	err = retry(ctx, "Kafka to measure "+topic, func(ctx context.Context) error {
-		now, err := c.describeReady(ctx, []string{topic})
-		if err != nil || !now.has(topic) {
+		meta, err := c.describeReady(ctx, []string{topic})
+		if err != nil || !meta.has(topic) {
 			return err
 		}
-		starts, err := c.sumOffsets(ctx, now, earliest, topic)
+		starts, err := meta.sumOffsets(ctx, earliest, topic)
 		if err != nil {
 			return err
 		}
-		ends, err := c.sumOffsets(ctx, now, latest, topic)
+		ends, err := meta.sumOffsets(ctx, latest, topic)
 		count = int(ends - starts)
 		return err
 	})
 	return count, err
 }
 
-// sumOffsets adds up one end of every partition, which it takes serving leaders to do.
-func (c *Client) sumOffsets(ctx context.Context, now cluster, end int64, topics ...string) (sum int64, err error) {
+// sumOffsets adds up the earliest or the latest offsets of all partitions.
+func (meta cluster) sumOffsets(ctx context.Context, end int64, topics ...string) (sum int64, err error) {
 	for _, topic := range topics {
-		offsets, err := c.offsets(ctx, now, topic, end, kafkago.ReadUncommitted)
+		offsets, err := meta.offsets(ctx, topic, end, kafkago.ReadUncommitted)
 		if err != nil {
 			return 0, err
 		}
