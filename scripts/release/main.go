@@ -15,17 +15,19 @@ import (
 	"strings"
 )
 
-// release is one version on its way into a folder.
+// release is the build of one version.
 type release struct {
 	version string
 	// out receives the finished files, and work everything else.
 	out, work string
 }
 
+const allPlatforms = "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64"
+
 func main() {
 	log.SetFlags(0)
 	out := flag.String("o", "dist", "the folder to write to")
-	platforms := flag.String("platforms", "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64", "what to build for")
+	platforms := flag.String("platforms", allPlatforms, "what to build for")
 	flag.Parse()
 	if err := build(*out, strings.Fields(*platforms)); err != nil {
 		log.Fatal("release: ", err)
@@ -43,7 +45,10 @@ func build(out string, platforms []string) error {
 	}
 	defer os.RemoveAll(work)
 	r := release{version: version, out: out, work: work}
-	if err := errors.Join(os.MkdirAll(out, 0o755), r.writeCompletions()); err != nil {
+	if err := os.MkdirAll(out, 0o755); err != nil {
+		return err
+	}
+	if err := r.writeCompletions(); err != nil {
 		return err
 	}
 	var files []string
@@ -97,12 +102,18 @@ func (r release) buildPlatform(platform string) ([]string, error) {
 		return []string{archive}, writeArchive(archive, staged, writeZip)
 	}
 	archive := filepath.Join(r.out, name+".tar.gz")
-	if err := writeArchive(archive, staged, writeTarGz); err != nil || system != "linux" {
-		return []string{archive}, err
+	if err := writeArchive(archive, staged, writeTarGz); err != nil {
+		return nil, err
+	}
+	if system != "linux" {
+		return []string{archive}, nil
 	}
 	deb := filepath.Join(r.out, fmt.Sprintf("lab_%s_%s.deb", r.version, arch))
-	_, err := run([]string{"VERSION=" + r.version, "ARCH=" + arch, "STAGED=" + filepath.Join(staged, name), "COMPLETIONS=" + r.work},
-		filepath.Join("bin", "tools", "nfpm"), "package", "--config", "scripts/release/nfpm.yaml", "--target", deb)
+	env := []string{
+		"VERSION=" + r.version, "ARCH=" + arch, "STAGED=" + filepath.Join(staged, name), "COMPLETIONS=" + r.work,
+	}
+	nfpm := filepath.Join("bin", "tools", "nfpm")
+	_, err := run(env, nfpm, "package", "--config", "scripts/release/nfpm.yaml", "--target", deb)
 	return []string{archive, deb}, err
 }
 

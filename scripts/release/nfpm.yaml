@@ -15,9 +15,18 @@ suggests:
   - mmdebstrap
 contents:
   - {src: "${STAGED}/lab", dst: /usr/bin/lab, expand: true, file_info: {mode: 0755}}
-  - {src: "${COMPLETIONS}/lab.bash", dst: /usr/share/bash-completion/completions/lab, expand: true, file_info: &readable {mode: 0644}}
-  - {src: "${COMPLETIONS}/lab.zsh", dst: /usr/share/zsh/vendor-completions/_lab, expand: true, file_info: *readable}
-  - {src: "${COMPLETIONS}/lab.fish", dst: /usr/share/fish/vendor_completions.d/lab.fish, expand: true, file_info: *readable}
+  - src: ${COMPLETIONS}/lab.bash
+    dst: /usr/share/bash-completion/completions/lab
+    expand: true
+    file_info: &readable {mode: 0644}
+  - src: ${COMPLETIONS}/lab.zsh
+    dst: /usr/share/zsh/vendor-completions/_lab
+    expand: true
+    file_info: *readable
+  - src: ${COMPLETIONS}/lab.fish
+    dst: /usr/share/fish/vendor_completions.d/lab.fish
+    expand: true
+    file_info: *readable
   - {src: LICENSE, dst: /usr/share/doc/lab/copyright, file_info: *readable}
   - {src: README.md, dst: /usr/share/doc/lab/README.md, file_info: *readable}
   - {src: CHANGELOG.md, dst: /usr/share/doc/lab/CHANGELOG.md, file_info: *readable}

@@ -18,7 +18,7 @@ import (
 // Folder is where members are unpacked.
 type Folder struct {
 	Dir string
-	// Rename gives a member's place in Dir, or "" to leave it out. If nil, names are kept.
+	// Rename returns a member's path in Dir, or "" to skip it. If it is nil, names are kept.
 	Rename func(name string) string
 	// Links allows symbolic and hard links, which are otherwise refused.
 	Links bool
@@ -31,13 +31,15 @@ func (f Folder) Untar(stream io.Reader) error {
 		return err
 	}
 	defer root.Close()
-	return eachMember(stream, func(header *tar.Header, content io.Reader) error { return f.unpack(root, header, content) })
+	return eachMember(stream, func(header *tar.Header, content io.Reader) error {
+		return f.unpack(root, header, content)
+	})
 }
 
 // Check reads a tar stream and refuses what Untar would, but writes nothing.
 func (f Folder) Check(stream io.Reader) error {
 	return eachMember(stream, func(header *tar.Header, _ io.Reader) error {
-		_, err := f.admit(header)
+		_, err := f.checkMember(header)
 		return err
 	})
 }
@@ -87,16 +89,16 @@ func (f Folder) Unzip(file string) error {
 	return nil
 }
 
-func (f Folder) place(name string) string {
+func (f Folder) pathOf(name string) string {
 	if f.Rename == nil {
 		return name
 	}
 	return f.Rename(name)
 }
 
-// admit returns a member's place in Dir, or "" if it is left out.
-func (f Folder) admit(header *tar.Header) (name string, err error) {
-	name = strings.TrimSuffix(f.place(header.Name), "/")
+// checkMember checks that a member is safe to unpack. It returns its path in Dir, or "" if it is skipped.
+func (f Folder) checkMember(header *tar.Header) (name string, err error) {
+	name = strings.TrimSuffix(f.pathOf(header.Name), "/")
 	isLink := header.Typeflag == tar.TypeSymlink || header.Typeflag == tar.TypeLink
 	switch {
 	case name == "":
@@ -110,7 +112,7 @@ func (f Folder) admit(header *tar.Header) (name string, err error) {
 }
 
 func (f Folder) unpack(root *os.Root, header *tar.Header, content io.Reader) error {
-	name, err := f.admit(header)
+	name, err := f.checkMember(header)
 	if name == "" {
 		return err
 	}
@@ -123,7 +125,7 @@ func (f Folder) unpack(root *os.Root, header *tar.Header, content io.Reader) err
 	case tar.TypeSymlink:
 		return root.Symlink(header.Linkname, name)
 	case tar.TypeLink:
-		return root.Link(f.place(header.Linkname), name)
+		return root.Link(f.pathOf(header.Linkname), name)
 	}
 	return writeFile(root, name, header.FileInfo(), content)
 }

@@ -26,7 +26,8 @@ func tarOf(t *testing.T, headers ...tar.Header) *bytes.Buffer {
 
 func TestUntarKeepsTimesAndDropsSpecialBits(t *testing.T) {
 	dir, then := t.TempDir(), time.Unix(1_600_000_000, 0)
-	if err := (Folder{Dir: dir}).Untar(tarOf(t, tar.Header{Name: "bin/flink", Mode: 0o4755, ModTime: then})); err != nil {
+	stream := tarOf(t, tar.Header{Name: "bin/flink", Mode: 0o4755, ModTime: then})
+	if err := (Folder{Dir: dir}).Untar(stream); err != nil {
 		t.Fatal(err)
 	}
 	info, err := os.Stat(filepath.Join(dir, "bin", "flink"))
@@ -49,7 +50,9 @@ func TestNothingIsWrittenOutside(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if (Folder{Dir: dir, Links: true}).Untar(tarOf(t, headers...)) == nil || (Folder{}).Check(tarOf(t, headers...)) == nil {
+		untarErr := Folder{Dir: dir, Links: true}.Untar(tarOf(t, headers...))
+		checkErr := Folder{}.Check(tarOf(t, headers...))
+		if untarErr == nil || checkErr == nil {
 			t.Errorf("%s: accepted", name)
 		}
 		if _, err := os.Lstat(filepath.Join(outside, "x")); err == nil {

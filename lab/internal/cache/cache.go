@@ -20,8 +20,8 @@ import (
 	"flinklab/lab/internal/progress"
 )
 
-// layout is the one folder that lab makes in LAB_CACHE, so nothing else there is ever touched.
-const layout = "lab-v1"
+// rootFolder is the one folder that lab makes in LAB_CACHE, so nothing else there is ever touched.
+const rootFolder = "lab-v1"
 
 // Cache is safe for concurrent use, by several processes too.
 type Cache struct {
@@ -46,7 +46,7 @@ func Open() (*Cache, error) {
 
 // At opens the cache in a given folder.
 func At(dir string) (*Cache, error) {
-	root, err := filepath.Abs(filepath.Join(dir, layout))
+	root, err := filepath.Abs(filepath.Join(dir, rootFolder))
 	return &Cache{root: root, used: map[string]bool{}}, err
 }
 
@@ -65,8 +65,8 @@ func (c *Cache) Lookup(key string) (dir string, ok bool) {
 	return filepath.Join(entry, filesDir), true
 }
 
-// Entry returns the folder of an entry. If it is missing or damaged, fill is first given an
-// empty folder, which is moved into place afterwards. Nobody may change the result.
+// Entry returns the folder of an entry, which the caller must not change. If the entry is missing or damaged,
+// Entry first calls fill with an empty folder, and then moves that folder into place.
 func (c *Cache) Entry(ctx context.Context, key string, fill func(dir string) error) (string, error) {
 	if dir, ok := c.Lookup(key); ok {
 		return dir, nil
@@ -97,10 +97,11 @@ func (c *Cache) fill(key, scratch string, fill func(dir string) error) error {
 	if err := fill(filepath.Join(entry, filesDir)); err != nil {
 		return err
 	}
-	if err := seal(entry); err != nil {
+	if err := writeManifest(entry); err != nil {
 		return err
 	}
-	if err := os.Rename(c.entryDir(key), filepath.Join(scratch, "old")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	err := os.Rename(c.entryDir(key), filepath.Join(scratch, "old"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(c.entryDir(key)), 0o700); err != nil {
@@ -109,14 +110,15 @@ func (c *Cache) fill(key, scratch string, fill func(dir string) error) error {
 	return os.Rename(entry, c.entryDir(key))
 }
 
-// Used returns the keys of the entries that this Cache has handed out.
+// Used returns the keys of the entries that this Cache has returned.
 func (c *Cache) Used() []string {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	return slices.Sorted(maps.Keys(c.used))
 }
 
-// Workspace lends a lasting folder that may be changed, such as a Maven repository, to one user at a time.
+// Workspace calls use with a folder that is kept between runs and may be changed, such as a Maven repository.
+// Only one caller has the folder at a time.
 func (c *Cache) Workspace(ctx context.Context, name string, use func(dir string) error) error {
 	return c.Locked(ctx, "workspace-"+name, func() error {
 		dir := filepath.Join(c.root, "workspaces", fileName(name))
@@ -129,7 +131,8 @@ func (c *Cache) Workspace(ctx context.Context, name string, use func(dir string)
 
 func (c *Cache) entryDir(key string) string { return filepath.Join(c.root, "entries", fileName(key)) }
 
-// fileName turns any key into one plain name, distinct even where letter case is ignored. A plain key stays as it is.
+// fileName turns any key into a safe file name. Different keys get different names, even on a file system that
+// ignores letter case. A key that is already safe stays as it is.
 func fileName(key string) string {
 	plain := regexp.MustCompile(`^[^a-z0-9]+|[^a-z0-9._-]+`).ReplaceAllString(key, "-")
 	if plain == key && key != "" && len(key) <= 120 {
@@ -138,16 +141,18 @@ func fileName(key string) string {
 	return fmt.Sprintf("x%.90s-%.8x", plain, sha256.Sum256([]byte(key)))
 }
 
-// explain names the cure for the faults of the cache's own disk.
-func (c *Cache) explain(err error) error {
+// addAdvice adds the next step to an error from the cache's disk.
+func (c *Cache) addAdvice(err error) error {
 	if _, known := errors.AsType[*problem.Problem](err); known {
 		return err
 	}
 	switch {
 	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		return problem.Env("the disk is full: %w", err).Try("Free some space or move LAB_CACHE, then run the command again.")
+		return problem.Env("the disk is full: %w", err).
+			Try("Free some space or move LAB_CACHE, then run the command again.")
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS), errors.Is(err, syscall.ENOTDIR):
-		return problem.Env("cannot write the cache in %s: %w", c.root, err).Try("Set LAB_CACHE to a folder of your own.")
+		return problem.Env("cannot write the cache in %s: %w", c.root, err).
+			Try("Set LAB_CACHE to a folder of your own.")
 	}
 	return err
 }

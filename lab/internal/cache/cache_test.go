@@ -48,7 +48,7 @@ func TestAnEntryIsFilledOnce(t *testing.T) {
 	}
 }
 
-func TestDamageIsNoticedAndMended(t *testing.T) {
+func TestDamageIsNoticedAndRepaired(t *testing.T) {
 	for name, damage := range map[string]func(jar string) error{
 		"truncated":   func(jar string) error { return os.Truncate(jar, 2) },
 		"deleted":     os.Remove,
@@ -106,9 +106,11 @@ func TestOnlyUnheldScratchIsAbandoned(t *testing.T) {
 // Bundles carry the names that Used returns, so a name must be its own key.
 func TestEveryKeyHasAPlainNameOfItsOwn(t *testing.T) {
 	seen := map[string]string{}
-	for _, key := range []string{"", ".", "..", "../x", "a/b", "a-b", "A-b", `a\b`, "实验", strings.Repeat("long", 99)} {
+	keys := []string{"", ".", "..", "../x", "a/b", "a-b", "A-b", `a\b`, "实验", strings.Repeat("long", 99)}
+	for _, key := range keys {
 		name := fileName(key)
-		if other, taken := seen[strings.ToLower(name)]; taken || !filepath.IsLocal(name) || filepath.Base(name) != name || fileName(name) != name {
+		other, taken := seen[strings.ToLower(name)]
+		if taken || !filepath.IsLocal(name) || filepath.Base(name) != name || fileName(name) != name {
 			t.Errorf("%q is named %q (clashing with %q)", key, name, other)
 		}
 		seen[strings.ToLower(name)] = key

@@ -19,12 +19,12 @@ const (
 func (c *Cache) Locked(ctx context.Context, name string, work func() error) error {
 	dir := filepath.Join(c.root, "locks")
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return c.explain(err)
+		return c.addAdvice(err)
 	}
 	lock := flock.New(filepath.Join(dir, fileName(name)+lockSuffix))
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
-		return c.explain(err)
+		return c.addAdvice(err)
 	}
 	defer lock.Close()
-	return c.explain(work())
+	return c.addAdvice(work())
 }

@@ -12,7 +12,7 @@ const (
 	manifestFile = "manifest.json"
 )
 
-// stamp tells a changed file from its original without reading it.
+// stamp is enough to notice that a file has changed, without reading it.
 type stamp struct {
 	Size     int64 `json:"size"`
 	Modified int64 `json:"modified"`
@@ -22,10 +22,11 @@ func stampOf(info fs.FileInfo) stamp {
 	return stamp{Size: info.Size(), Modified: info.ModTime().UnixMicro()}
 }
 
-// seal writes the manifest of an entry's files.
-func seal(entry string) error {
+// writeManifest writes the manifest of an entry's files.
+func writeManifest(entry string) error {
 	stamps := map[string]stamp{}
-	err := fs.WalkDir(os.DirFS(filepath.Join(entry, filesDir)), ".", func(name string, file fs.DirEntry, err error) error {
+	files := os.DirFS(filepath.Join(entry, filesDir))
+	err := fs.WalkDir(files, ".", func(name string, file fs.DirEntry, err error) error {
 		if err != nil || !file.Type().IsRegular() {
 			return err
 		}
@@ -45,16 +46,16 @@ func seal(entry string) error {
 	return os.WriteFile(filepath.Join(entry, manifestFile), manifest, 0o600)
 }
 
-// isIntact ignores files that were added: file managers leave theirs in any folder they show.
+// isIntact compares an entry's files with its manifest. It ignores added files, which file managers often create.
 func isIntact(entry string) bool {
 	var stamps map[string]stamp
 	manifest, err := os.ReadFile(filepath.Join(entry, manifestFile))
 	if err != nil || json.Unmarshal(manifest, &stamps) != nil {
 		return false
 	}
-	for name, sealed := range stamps {
+	for name, recorded := range stamps {
 		info, err := os.Lstat(filepath.Join(entry, filesDir, filepath.FromSlash(name)))
-		if err != nil || stampOf(info) != sealed {
+		if err != nil || stampOf(info) != recorded {
 			return false
 		}
 	}

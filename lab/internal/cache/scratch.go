@@ -11,29 +11,29 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Scratch lends an empty folder that containers can mount, and removes it afterwards.
+// Scratch calls use with an empty folder that containers can mount, and removes the folder afterwards.
 func (c *Cache) Scratch(use func(dir string) error) error {
 	dir := filepath.Join(c.root, "scratch", strings.ToLower(rand.Text()))
 	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
-		return c.explain(err)
+		return c.addAdvice(err)
 	}
-	// The lock comes before the folder, so a folder whose lock is free has been abandoned.
+	// The lock is taken before the folder is made, so a folder whose lock is free has been abandoned.
 	lock := flock.New(dir + lockSuffix)
 	if err := lock.Lock(); err != nil {
-		return c.explain(err)
+		return c.addAdvice(err)
 	}
 	defer func() {
-		_ = os.RemoveAll(dir) // what stays is found by Abandoned
+		_ = os.RemoveAll(dir) // Abandoned finds whatever is left
 		_ = lock.Close()
 		_ = os.Remove(lock.Path())
 	}()
 	if err := os.Mkdir(dir, 0o700); err != nil {
-		return c.explain(err)
+		return c.addAdvice(err)
 	}
-	return c.explain(use(dir))
+	return c.addAdvice(use(dir))
 }
 
-// Abandoned lists the scratch folders, half-filled entries among them, of processes that died.
+// Abandoned lists the scratch folders of processes that died. They include entries that were only partly filled.
 func (c *Cache) Abandoned() ([]string, error) {
 	folders, err := c.folders("scratch")
 	var abandoned []string

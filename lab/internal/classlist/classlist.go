@@ -13,7 +13,7 @@ import (
 	"strings"
 )
 
-// The two lines that -Xlog:class+load=debug, decorated with tid alone, writes for each class.
+// With -Xlog:class+load=debug and only the tid decorator, a JVM writes these two lines for each class.
 var (
 	nameLine  = regexp.MustCompile(`^\[(\d+) *\] (\S+) source: (?:file:)?(.+)`)
 	typesLine = regexp.MustCompile(`^\[(\d+) *\] +klass: (\w+) super: (\w+)(?: interfaces: ([\w ]+))? loader: (.*)`)
@@ -21,10 +21,10 @@ var (
 	builtInLoader = regexp.MustCompile(`'bootstrap'|ClassLoaders\$(App|Platform)ClassLoader`)
 )
 
-// List is a class list in the making.
+// List builds a class list.
 type List struct {
-	// Archivable reports whether the dump will take a class, such as java/lang/Object, from
-	// its source: a jar, or the like of "jrt:/java.base". Its subtypes go with it.
+	// Archivable reports whether the dump can read a class, such as java/lang/Object, from its source:
+	// a jar, or a module such as "jrt:/java.base". If it cannot, the class's subtypes are left out too.
 	Archivable func(name, source string, customLoader bool) bool
 
 	text strings.Builder
@@ -32,7 +32,7 @@ type List struct {
 	seen map[string]bool
 }
 
-// class is a name's identity in an archive, which holds it once for the built-in loaders and once for all others.
+// class identifies a class in an archive. An archive can hold a name twice: for built-in and for custom loaders.
 type class struct {
 	name         string
 	customLoader bool
@@ -40,25 +40,31 @@ type class struct {
 
 // AddLog adds the classes in one JVM's log.
 func (l *List) AddLog(log string) {
-	named := map[string][]string{} // by thread: the first line, waiting for the second
-	ids := map[string]int{}        // by address in this JVM
+	nameLines := map[string][]string{} // by thread: the first line of a class, until the second comes
+	ids := map[string]int{}            // by address in this JVM
 	for line := range strings.Lines(log) {
-		if name := nameLine.FindStringSubmatch(line); name != nil {
-			named[name[1]] = name
-		} else if types := typesLine.FindStringSubmatch(line); types != nil && named[types[1]] != nil {
-			name := named[types[1]]
-			delete(named, types[1])
-			var supertypes []int
-			for _, address := range strings.Fields(types[3] + " " + types[4]) {
-				if strings.Trim(address, "0x") != "" { // Object has none
-					supertypes = append(supertypes, ids[address])
-				}
-			}
-			c := class{strings.ReplaceAll(name[2], ".", "/"), !builtInLoader.MatchString(types[5])}
-			if generated := strings.Contains(name[2], "/"); !generated {
-				ids[types[2]] = l.add(c, name[3], supertypes)
+		if match := nameLine.FindStringSubmatch(line); match != nil {
+			nameLines[match[1]] = match
+			continue
+		}
+		match := typesLine.FindStringSubmatch(line)
+		if match == nil || nameLines[match[1]] == nil {
+			continue
+		}
+		thread, address, super, interfaces, loader := match[1], match[2], match[3], match[4], match[5]
+		name, source := nameLines[thread][2], nameLines[thread][3]
+		delete(nameLines, thread)
+		if strings.Contains(name, "/") {
+			continue // the JVM generated it, for a lambda or the like
+		}
+		var supertypes []int
+		for _, supertype := range strings.Fields(super + " " + interfaces) {
+			if strings.Trim(supertype, "0x") != "" { // the superclass of Object has the address 0
+				supertypes = append(supertypes, ids[supertype])
 			}
 		}
+		c := class{name: strings.ReplaceAll(name, ".", "/"), customLoader: !builtInLoader.MatchString(loader)}
+		ids[address] = l.add(c, source, supertypes)
 	}
 }
 

@@ -7,7 +7,8 @@ import (
 
 func TestListNamesTheSupertypesOfCustomLoadersClasses(t *testing.T) {
 	list := List{Archivable: func(_, source string, _ bool) bool { return source != "/gone.jar" }}
-	const boot, custom = "loader: [loader data: 0x1 of 'bootstrap']", "loader: [loader data: 0x2 for instance a 'x/ComponentClassLoader'{0x3}]"
+	const boot = "loader: [loader data: 0x1 of 'bootstrap']"
+	const custom = "loader: [loader data: 0x2 for instance a 'x/ComponentClassLoader'{0x3}]"
 	list.AddLog(strings.Join([]string{
 		"[7] java.lang.Object source: shared objects file",
 		"[7]  klass: 0xa super: 0x0 " + boot,
@@ -24,7 +25,10 @@ func TestListNamesTheSupertypesOfCustomLoadersClasses(t *testing.T) {
 	}, "\n"))
 	list.AddLog("[3] java.lang.Object source: shared objects file\n[3]  klass: 0x5 super: 0x0 " + boot)
 	list.AddLambdas("java/lang/Object\n@lambda-proxy A run\n@lambda-proxy A run\n@lambda-proxy cut sh")
-	want := "java/lang/Object id: 1\njava/lang/Runnable id: 2\np/Rule id: 3 super: 1 interfaces: 2 source: /p.jar\n@lambda-proxy A run\n"
+	want := "java/lang/Object id: 1\n" +
+		"java/lang/Runnable id: 2\n" +
+		"p/Rule id: 3 super: 1 interfaces: 2 source: /p.jar\n" +
+		"@lambda-proxy A run\n"
 	if got := list.String(); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}

@@ -16,10 +16,11 @@ import (
 // nestedJars are the jars that Flink keeps within others, and unpacks at each start.
 var nestedJars = []string{"flink-rpc-akka.jar", "flink-table-planner.jar"}
 
-// Unnest spares each start the unpacking of Flink's nested jars, and of each class in them.
-// It writes them, uncompressed, from the jars in lib to folder, which containers see as mount.
-// With them goes pointers.jar, which belongs first on the class path. Under their names it
-// holds empty jars that lead to them, and those are all that Flink then unpacks.
+// Unnest unpacks Flink's nested jars once, so that a JVM need not do it each time it starts.
+//
+// It finds them inside the jars in lib, and writes uncompressed copies to folder. Containers see folder as mount.
+// It also writes pointers.jar, which must be first on the class path. For each nested jar, pointers.jar holds a tiny
+// jar with the same name, whose manifest points to the copy. Flink finds the tiny jar first, and unpacks only that.
 func Unnest(lib, folder, mount string) error {
 	outers, err := os.ReadDir(lib)
 	if err != nil {
@@ -110,6 +111,10 @@ func writeJar(name string, fill func(*zip.Writer) error) error {
 		return err
 	}
 	jar := zip.NewWriter(file)
-	// An archive is tied to its jars' times, and a bundle rounds them to the second.
-	return errors.Join(fill(jar), jar.Close(), file.Close(), os.Chtimes(name, time.Time{}, time.Now().Truncate(time.Second)))
+	if err := errors.Join(fill(jar), jar.Close(), file.Close()); err != nil {
+		return err
+	}
+	// A class-data archive is valid only while its jars keep their modification times.
+	// A bundle stores times in whole seconds, so the time must be a whole second from the start.
+	return os.Chtimes(name, time.Time{}, time.Now().Truncate(time.Second))
 }

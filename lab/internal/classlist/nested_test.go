@@ -38,7 +38,8 @@ func entryOf(t *testing.T, jar []byte, name string) []byte {
 func TestUnnestLeavesAPointerToAnUncompressedJar(t *testing.T) {
 	lib, folder := t.TempDir(), t.TempDir()
 	class := bytes.Repeat([]byte("class"), 100)
-	if err := os.WriteFile(filepath.Join(lib, "dist.jar"), jarOf(t, "flink-rpc-akka.jar", jarOf(t, "A.class", class)), 0o600); err != nil {
+	outer := jarOf(t, "flink-rpc-akka.jar", jarOf(t, "A.class", class))
+	if err := os.WriteFile(filepath.Join(lib, "dist.jar"), outer, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if err := Unnest(lib, folder, "/lab/archives/"); err != nil {

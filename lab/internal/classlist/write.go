@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Write merges the *.loaded and *.lambdas notes that JVMs left in a folder into
+// Write merges the *.loaded and *.lambdas logs that JVMs left in a folder into
 // the file "classes" there. Mounts maps the folders that hold jars in the
 // containers, each with a final slash, to the same folders on the host.
 func Write(folder string, mounts map[string]string, java int) error {
@@ -45,14 +45,15 @@ type sources struct {
 }
 
 func (s sources) archivable(name, source string, customLoader bool) bool {
-	if source == "shared objects file" || strings.HasPrefix(source, "jrt:") || strings.HasPrefix(source, "/opt/kafka/") {
+	inJDK := source == "shared objects file" || strings.HasPrefix(source, "jrt:")
+	if inJDK || strings.HasPrefix(source, "/opt/kafka/") {
 		return !customLoader
 	}
 	jar := s.open(source)
 	if jar == nil || s.java >= 17 {
 		return jar != nil
 	}
-	// Java 11 refuses classes from before Java 6, and gives up at a custom loader's subtype of one.
+	// Java 11 does not archive classes from before Java 6. Its dump fails if a custom loader's class extends one.
 	const java6 = 50
 	file, err := jar.Open(name + ".class")
 	if err != nil {
@@ -66,7 +67,7 @@ func (s sources) archivable(name, source string, customLoader bool) bool {
 	return binary.Read(file, binary.BigEndian, &header) == nil && header.Major >= java6
 }
 
-// open returns nil for a source that is no jar within the mounts.
+// open returns nil for a source that is not a jar inside the mounts.
 func (s sources) open(source string) *zip.ReadCloser {
 	if jar, tried := s.jars[source]; tried {
 		return jar

@@ -21,7 +21,7 @@ const (
 	symptomsFile = "symptoms.yaml"
 )
 
-// Entry is one documented error: what it says, why, the cure, and how to recognise it.
+// Entry is one documented error: its message, its cause, the fix, and how to recognise it.
 type Entry struct {
 	// ID is the name of the entry's folder.
 	ID    string `yaml:"-"`
@@ -35,7 +35,7 @@ type Entry struct {
 	Signs []Sign `yaml:"signs"`
 	// Shares names the symptoms that this cause has in common with others.
 	Shares []string `yaml:"shares"`
-	// Hides names the entries whose signs, beside a proof of this one, are only its consequences.
+	// Hides names the entries that are only consequences of this one. They are not reported if this one is proven.
 	Hides []string `yaml:"hides"`
 }
 
@@ -94,7 +94,8 @@ func (c *Catalogue) Find(id string) (*Entry, error) {
 		}
 		ids[i] = entry.ID
 	}
-	return nil, problem.Input("unknown error %q", id).Try("%s", cmp.Or(problem.Suggest(id, ids), "See `lab list errors`."))
+	next := cmp.Or(problem.Suggest(id, ids), "See `lab list errors`.")
+	return nil, problem.Input("unknown error %q", id).Try("%s", next)
 }
 
 func decode(files fs.FS, name string, into any) error {
@@ -124,8 +125,9 @@ func (c *Catalogue) validate(entry *Entry) error {
 	if slices.Contains([]string{entry.Title, entry.Error, entry.Cause, entry.Fix}, "") {
 		return errors.New("title, error, cause and fix are required")
 	}
-	unproven := len(entry.Shares) > 0 || slices.ContainsFunc(entry.Signs, func(s Sign) bool { return s.Means == symptom })
-	if unproven && entry.Check == "" {
+	isSymptom := func(s Sign) bool { return s.Means == symptom }
+	hasSymptom := len(entry.Shares) > 0 || slices.ContainsFunc(entry.Signs, isSymptom)
+	if hasSymptom && entry.Check == "" {
 		return errors.New("an entry with a symptom needs a check that tells it from other causes")
 	}
 	if len(entry.Signs)+len(entry.Shares) == 0 {

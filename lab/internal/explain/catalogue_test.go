@@ -18,10 +18,10 @@ func TestAFolderAddsAnEntry(t *testing.T) {
 		t.Fatal(err)
 	}
 	for log, want := range map[string]string{
-		"The flux valve 12 is far too hot":                                     "new",
-		"The flux capacitor 1 is too hot":                                      "new",
-		"The flux valve is too hot":                                            "",
-		"The flux valve 1 is " + strings.Repeat("far", longestGap) + "too hot": "",
+		"The flux valve 12 is far too hot":                                 "new",
+		"The flux capacitor 1 is too hot":                                  "new",
+		"The flux valve is too hot":                                        "",
+		"The flux valve 1 is " + strings.Repeat("far", maxGap) + "too hot": "",
 	} {
 		if report, _ := catalogue.Explain(t.Context(), strings.NewReader(log)); verdict(report) != want {
 			t.Errorf("%q: got %q", log, verdict(report))

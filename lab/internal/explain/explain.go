@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// mostEvidence is how many lines are kept to show a cause.
-const mostEvidence = 3
+// maxEvidence is how many lines are kept to show a cause.
+const maxEvidence = 3
 
 // Confidence says how well a log supports a cause.
 type Confidence string
@@ -24,7 +24,7 @@ const (
 type Report struct {
 	// Causes are the proven ones, best first; or, when none is proven, the candidates.
 	Causes []Cause `json:"causes"`
-	// Otherwise names, beside candidates, the causes that the catalogue has no entry for.
+	// Otherwise names other possible causes, which the catalogue has no entry for. It is empty if a cause is proven.
 	Otherwise []string `json:"otherwise,omitempty"`
 	Lines     int      `json:"lines"`
 }
@@ -50,7 +50,7 @@ type Evidence struct {
 
 // Explain reads a log of any size to its end, in constant memory.
 func (c *Catalogue) Explain(ctx context.Context, log io.Reader) (Report, error) {
-	s := &scan{catalogue: c, seen: map[*Sign]sighting{}}
+	s := &scan{catalogue: c, seen: map[*Sign]occurrence{}}
 	lines, err := s.read(ctx, log)
 	if err != nil {
 		return Report{}, err
@@ -71,12 +71,12 @@ func (c *Catalogue) Explain(ctx context.Context, log io.Reader) (Report, error) 
 type finding struct {
 	entry *Entry
 	// by holds the signs seen, by what they mean.
-	by        map[string][]sighting
+	by        map[string][]occurrence
 	otherwise []string
 }
 
-func (c *Catalogue) gather(entry *Entry, seen map[*Sign]sighting) finding {
-	f := finding{entry: entry, by: map[string][]sighting{}}
+func (c *Catalogue) findingFor(entry *Entry, seen map[*Sign]occurrence) finding {
+	f := finding{entry: entry, by: map[string][]occurrence{}}
 	for i := range entry.Signs {
 		if at, ok := seen[&entry.Signs[i]]; ok {
 			f.by[entry.Signs[i].Means] = append(f.by[entry.Signs[i].Means], at)
@@ -94,13 +94,13 @@ func (c *Catalogue) gather(entry *Entry, seen map[*Sign]sighting) finding {
 	return f
 }
 
-// rank returns the proven causes in the order of the log, since later errors tend
-// to follow from earlier ones; or else the candidates, those with most signs first.
-func (c *Catalogue) rank(seen map[*Sign]sighting) []finding {
+// rank returns the proven causes in the order of the log, because later errors often follow from earlier ones.
+// If none is proven, it returns the candidates, those with the most signs first.
+func (c *Catalogue) rank(seen map[*Sign]occurrence) []finding {
 	var proven, candidates []finding
 	hidden := map[string]bool{}
 	for _, entry := range c.Entries {
-		switch f := c.gather(entry, seen); {
+		switch f := c.findingFor(entry, seen); {
 		case f.proven():
 			proven = append(proven, f)
 			for _, id := range entry.Hides {
@@ -124,12 +124,15 @@ func (c *Catalogue) rank(seen map[*Sign]sighting) []finding {
 func (f finding) proven() bool { return len(f.by[proof]) > 0 }
 
 func (f finding) firstProof() int64 {
-	return slices.MinFunc(f.by[proof], func(a, b sighting) int { return cmp.Compare(a.offset, b.offset) }).offset
+	return slices.MinFunc(f.by[proof], func(a, b occurrence) int { return cmp.Compare(a.offset, b.offset) }).offset
 }
 
 func (f finding) cause() Cause {
 	e := f.entry
-	cause := Cause{ID: e.ID, Title: e.Title, Confidence: Possible, Cause: e.Cause, Fix: e.Fix, Check: e.Check, Repro: "lab repro " + e.ID}
+	cause := Cause{
+		ID: e.ID, Title: e.Title, Confidence: Possible,
+		Cause: e.Cause, Fix: e.Fix, Check: e.Check, Repro: "lab repro " + e.ID,
+	}
 	switch {
 	case f.proven():
 		cause.Confidence, cause.Check = Proven, ""
@@ -137,7 +140,7 @@ func (f finding) cause() Cause {
 		cause.Confidence = Likely
 	}
 	for _, at := range slices.Concat(f.by[proof], f.by[symptom], f.by[hint]) {
-		if len(cause.Evidence) < mostEvidence && !slices.Contains(cause.Evidence, at.evidence) {
+		if len(cause.Evidence) < maxEvidence && !slices.Contains(cause.Evidence, at.evidence) {
 			cause.Evidence = append(cause.Evidence, at.evidence)
 		}
 	}

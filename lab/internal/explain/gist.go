@@ -10,22 +10,25 @@ import (
 
 var (
 	// sqlMistake matches the exceptions with which Flink refuses a statement.
-	sqlMistake = regexp.MustCompile(`org\.apache\.(?:calcite\.[\w.]+|flink\.table\.api\.(?:SqlParser|Validation|Table))Exception: `)
+	sqlMistake = regexp.MustCompile(
+		`org\.apache\.(?:calcite\.[\w.]+|flink\.table\.api\.(?:SqlParser|Validation|Table))Exception: `)
 	// beforeMessage matches an exception's class, and the position that Calcite adds.
 	beforeMessage = regexp.MustCompile(`^(?:Caused by: )?[\w$]+(?:\.[\w$]+)+: (?:(?:From|At) line [^:]+: )?`)
 	afterMessage  = regexp.MustCompile(`^(?:at |\.\.\. \d|Suppressed: |Was expecting|Supported options:)`)
 )
 
-// Gist returns the few lines of a stack trace or log that say most: the last
-// two causes and the first frames of the last, or else the end. The one before
-// the last often names the option or value. They are cleaned as evidence is.
-// Of a mistake in SQL it returns no frames, and only what the user was not told already.
+// Gist returns the few most useful lines of a stack trace or log, cleaned and masked as evidence is.
+//
+// Those are the root cause with its first frames, and the cause before it, which often names the option or value.
+// If the log has no exception, they are its last lines. For a mistake in SQL, Gist returns no frames,
+// and leaves out what is already in told, the message that the user has seen.
 func Gist(log, told string) []string {
 	const shown, frames = 5, 2
 	var lines []string
 	var causes []int
 	for line := range strings.Lines(sqltext.Mask(log)) {
-		if line = clean(line); line == "" {
+		line = clean(line)
+		if line == "" {
 			continue
 		}
 		if strings.Contains(line, "Caused by: ") || len(causes) == 0 && strings.Contains(line, "Exception") {
@@ -43,14 +46,14 @@ func Gist(log, told string) []string {
 		outer = []string{lines[causes[len(causes)-2]]}
 	}
 	if sqlMistake.MatchString(log) {
-		return untold(outer, lines[last:], clean(told))
+		return newMessages(outer, lines[last:], clean(told))
 	}
 	return append(outer, root...)
 }
 
-// untold returns what the outer cause and the root cause's message add to told.
-func untold(outer, root []string, told string) []string {
-	const longestMessage = 20
+// newMessages returns the messages of the outer cause and the root cause, without the lines that told already has.
+func newMessages(outer, root []string, told string) []string {
+	const maxMessageLines = 20
 	known := func(line string) bool {
 		message := strings.TrimSuffix(beforeMessage.ReplaceAllString(line, ""), ellipsis)
 		return strings.Contains(told, strings.TrimPrefix(message, "SQL validation failed. ")) ||
@@ -62,7 +65,7 @@ func untold(outer, root []string, told string) []string {
 	for len(root) > 0 && known(root[0]) {
 		root = root[1:]
 	}
-	lines := append(slices.DeleteFunc(outer, known), root[:min(len(root), longestMessage)]...)
+	lines := append(slices.DeleteFunc(outer, known), root[:min(len(root), maxMessageLines)]...)
 	for i, line := range lines {
 		lines[i] = beforeMessage.ReplaceAllString(line, "")
 	}

@@ -11,8 +11,10 @@ const (
 	hashBits = 16
 )
 
-// index finds all phrases in one pass, at a cost that hardly depends on how
-// many there are: each word of the text is looked up among one word from each phrase.
+// index finds all phrases in one pass over the text. It picks 8 bytes (a "word") from each phrase for a hash table,
+// and looks up the 8 bytes at every position of the text. Only where they match does it try the whole phrase.
+//
+// On a large log this is about 40 times as fast as calling bytes.Index for each phrase.
 type index struct {
 	phrases map[string]*phrase
 	// slots holds positions in buckets, where 0 is the empty bucket.
@@ -20,7 +22,7 @@ type index struct {
 	buckets [][]gram
 }
 
-// gram is the word that stands at offset in a phrase's head.
+// gram is the word that was picked from a phrase. It starts at offset in the phrase's head.
 type gram struct {
 	word   uint64
 	offset int
@@ -34,6 +36,7 @@ func newIndex() *index {
 	return &index{phrases: map[string]*phrase{}, buckets: [][]gram{nil}}
 }
 
+// slot hashes a word.
 func slot(word uint64) uint64 { return word * 0x9E3779B97F4A7C15 >> (64 - hashBits) }
 
 // add indexes the patterns and returns the phrases that they expand to.
@@ -56,7 +59,7 @@ func (x *index) add(patterns []string) ([]*phrase, error) {
 	return added, nil
 }
 
-// insert files a phrase under its word with the rarest letters, so that stack frames seldom stop the search.
+// insert adds a phrase under its rarest word, so that ordinary stack frames seldom match it.
 func (x *index) insert(p *phrase) {
 	best, bestRarity := 0, -1
 	for offset := range len(p.head) - gramSize + 1 {
@@ -96,9 +99,10 @@ func (found hits) record(candidates []gram, word uint64, text []byte, at int) {
 	}
 }
 
-// rarity counts the pairs of letters in word that the commonest parts of a Java log lack.
+// rarity counts the pairs of letters in word that do not occur in the most common parts of a Java log.
 func rarity(word []byte) int {
-	const common = "atorgapacheflinkkafkashadedorgapachekafkacommonclientsinternalsruntimejavabasejavalangexceptionconnectorinfo"
+	const common = "atorgapacheflinkkafkashadedorgapachekafkacommonclientsinternals" +
+		"runtimejavabasejavalangexceptionconnectorinfo"
 	rare := 0
 	for i := range len(word) - 1 {
 		if !strings.Contains(common, string(word[i:i+2])) {

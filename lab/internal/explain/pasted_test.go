@@ -29,14 +29,16 @@ func asJSON(log string) string {
 	return string(quoted)
 }
 
-// pastings are what happens to a log on its way to lab explain.
+const composePrefix = "\x1b[36mflink-jobmanager-1  |\x1b[0m "
+
+// pastings are the ways in which a log is changed on its way to lab explain.
 var pastings = map[string]func(string) string{
 	"as logged":    func(log string) string { return log },
 	"CRLF":         func(log string) string { return eachLine(log, "", "\r") },
 	"one line":     func(log string) string { return strings.ReplaceAll(log, "\n", " ") },
 	"upper case":   strings.ToUpper,
 	"wrapped":      func(log string) string { return fold(log, 37) },
-	"compose":      func(log string) string { return eachLine(fold(log, 61), "\x1b[36mflink-jobmanager-1  |\x1b[0m ", "") },
+	"compose":      func(log string) string { return eachLine(fold(log, 61), composePrefix, "") },
 	"CI":           func(log string) string { return eachLine(fold(log, 80), "2027-01-02T08:15:00.1234567Z ", "") },
 	"kubectl":      func(log string) string { return eachLine(fold(log, 53), "[pod/flink-0/main] ", "") },
 	"quoted":       func(log string) string { return eachLine(fold(log, 72), "> ", "") },

@@ -6,15 +6,16 @@ import (
 	"strings"
 )
 
-// longestGap is how many letters and digits a * can stand for.
-const longestGap = 160
+// maxGap is how many letters and digits a * can stand for.
+const maxGap = 160
 
-// span is a stretch of text, from start up to end.
+// span is a range of text, from start up to end.
 type span struct{ start, end int }
 
 // phrase is a pattern over squeezed text, with no alternatives left in it.
 type phrase struct {
-	id   int
+	id int
+	// head is the text before the first wildcard.
 	head []byte
 	tail []piece
 }
@@ -63,7 +64,7 @@ func parsePhrase(pattern string) (*phrase, error) {
 }
 
 // match reports whether text starts with the phrase, and how long the match is.
-// A * takes the shortest stretch and never backtracks, which bounds the cost.
+// A * matches as little as it can and never backtracks, which limits the cost.
 func (p *phrase) match(text []byte) (length int, ok bool) {
 	rest, ok := bytes.CutPrefix(text, p.head)
 	for _, next := range p.tail {
@@ -77,11 +78,11 @@ func (p *phrase) match(text []byte) (length int, ok bool) {
 
 func (p piece) cut(text []byte) (rest []byte, ok bool) {
 	if p.wildcard == '#' {
-		digits := run(text, longestGap, isDigit)
+		digits := countWhile(text, maxGap, isDigit)
 		rest, ok = bytes.CutPrefix(text[digits:], p.text)
 		return rest, ok && digits > 0
 	}
-	gap := bytes.Index(text[:min(len(text), longestGap+len(p.text))], p.text)
+	gap := bytes.Index(text[:min(len(text), maxGap+len(p.text))], p.text)
 	if gap < 0 {
 		return nil, false
 	}

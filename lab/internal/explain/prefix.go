@@ -3,21 +3,21 @@ package explain
 import "bytes"
 
 const (
-	longestLabel = 80
-	mostPrefixes = 6
+	maxLabel    = 80
+	maxPrefixes = 6
 )
 
 // prefixLength measures what Compose, kubectl or a CI server put before a
 // line, so that a message wrapped across such lines still reads as one.
 func prefixLength(line []byte) int {
 	total := 0
-	for range mostPrefixes {
+	for range maxPrefixes {
 		length := onePrefixLength(line[total:])
 		if length == 0 {
 			break
 		}
 		total += length
-		total += run(line[total:], 2, func(c byte) bool { return c == ' ' })
+		total += countWhile(line[total:], 2, func(c byte) bool { return c == ' ' })
 	}
 	return total
 }
@@ -44,7 +44,7 @@ func bracketLength(line []byte) int {
 	if length := colourLength(line); length > 0 {
 		return length
 	}
-	end := 1 + run(line[1:], longestLabel, func(c byte) bool { return c != ']' && c != '\n' })
+	end := 1 + countWhile(line[1:], maxLabel, func(c byte) bool { return c != ']' && c != '\n' })
 	if end == 1 || !bytes.HasPrefix(line[end:], []byte("] ")) {
 		return 0
 	}
@@ -57,16 +57,18 @@ func timeLength(line []byte) int {
 	if len(line) < shortest || !isDigit(line[0]) {
 		return 0
 	}
-	if isTime, isDate := line[2] == ':' && line[5] == ':', line[4] == '-' && line[7] == '-'; !isTime && !isDate {
+	isTime := line[2] == ':' && line[5] == ':'
+	isDate := line[4] == '-' && line[7] == '-'
+	if !isTime && !isDate {
 		return 0
 	}
-	return run(line, longestLabel, func(c byte) bool { return '+' <= c && c <= ':' || c == 'T' || c == 'Z' })
+	return countWhile(line, maxLabel, func(c byte) bool { return '+' <= c && c <= ':' || c == 'T' || c == 'Z' })
 }
 
 // serviceLength measures "jobmanager-1   |".
 func serviceLength(line []byte) int {
-	end := run(line, longestLabel, func(c byte) bool { return squeezedBytes[c] != 0 || c == '_' || c == '.' })
-	end += run(line[end:], longestLabel, func(c byte) bool { return c == ' ' })
+	end := countWhile(line, maxLabel, func(c byte) bool { return squeezedBytes[c] != 0 || c == '_' || c == '.' })
+	end += countWhile(line[end:], maxLabel, func(c byte) bool { return c == ' ' })
 	if end == len(line) || line[end] != '|' {
 		return 0
 	}

@@ -11,12 +11,12 @@ import (
 
 const (
 	blockSize = 1 << 20
-	// margin is how much of its neighbours a block sees, so that no sign is lost at a seam.
-	margin      = 3 * longestReach
-	mostWorkers = 4
+	// margin is how far a block overlaps its neighbours, so that no sign is lost at a boundary.
+	margin     = 3 * maxDistance
+	maxWorkers = 4
 )
 
-// block is a piece of the log with its margins. Only signs that start in own are its to report.
+// block is a piece of the log with its margins. It reports only the signs that start in own.
 type block struct {
 	raw []byte
 	own span
@@ -25,23 +25,23 @@ type block struct {
 	line   int
 }
 
-// sighting is the first place where a sign holds.
-type sighting struct {
+// occurrence is the first place where a sign holds.
+type occurrence struct {
 	offset   int64
 	evidence Evidence
 }
 
-// scan is one pass over a log, in blocks that workers search side by side.
-// It does not split lines, so their length is of no account.
+// scan is one pass over a log, in blocks that workers search in parallel.
+// It does not split the log into lines, so lines may have any length.
 type scan struct {
 	catalogue *Catalogue
 	mutex     sync.Mutex
-	seen      map[*Sign]sighting
+	seen      map[*Sign]occurrence
 }
 
 // read searches the whole log and returns how many lines it has.
 func (s *scan) read(ctx context.Context, log io.Reader) (lines int, err error) {
-	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	blocks, spare := make(chan block), make(chan []byte, workers+1)
 	for range cap(spare) {
 		spare <- nil
@@ -80,7 +80,11 @@ func split(ctx context.Context, log io.Reader, blocks chan<- block, spare <-chan
 		b.own.end = blockSize - margin
 		passed := b.own.end - margin
 		overlap = append(overlap[:0], b.raw[passed:]...)
-		next = block{own: span{start: margin}, offset: b.offset + int64(passed), line: b.line + countLines(b.raw[:passed])}
+		next = block{
+			own:    span{start: margin},
+			offset: b.offset + int64(passed),
+			line:   b.line + countLines(b.raw[:passed]),
+		}
 		blocks <- b
 	}
 	return 0, context.Cause(ctx)
@@ -103,11 +107,11 @@ func (s *scan) work(blocks <-chan block, spare chan<- []byte) {
 func (s *scan) search(b block, squeezed []byte, found hits) {
 	total, _ := squeeze(squeezed, b.raw)
 	s.catalogue.index.search(squeezed[:total], found)
-	// From here on only the positions matter, so squeezed is free as scratch space.
+	// From here on only the positions matter, so squeezed can be overwritten.
 	before, _ := squeeze(squeezed, b.raw[:b.own.start])
 	after, _ := squeeze(squeezed, b.raw[b.own.end:])
-	// Squeezing a margin alone can be out by one prefix; neighbours overlap by that much.
-	const slack = mostPrefixes * 2 * longestLabel
+	// Squeezing a margin alone can miscount by one line prefix, so neighbouring blocks overlap by that much.
+	const slack = maxPrefixes * 2 * maxLabel
 	own := span{before - slack, total - after + slack}
 	for _, sign := range s.catalogue.signs {
 		if at, ok := sign.first(found, own); ok && !s.seenBefore(sign, b.offset) {
@@ -127,13 +131,13 @@ func (s *scan) seenBefore(sign *Sign, offset int64) bool {
 }
 
 func (s *scan) record(sign *Sign, b block, at span) {
-	now := sighting{
+	occurred := occurrence{
 		offset:   b.offset + int64(at.start),
 		evidence: Evidence{Line: b.line + countLines(b.raw[:at.start]), Text: excerpt(b.raw, at)},
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if earlier, ok := s.seen[sign]; !ok || now.offset < earlier.offset {
-		s.seen[sign] = now
+	if earlier, ok := s.seen[sign]; !ok || occurred.offset < earlier.offset {
+		s.seen[sign] = occurred
 	}
 }

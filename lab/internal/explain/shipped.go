@@ -6,7 +6,7 @@ import (
 	"flinklab/scenarios"
 )
 
-// Folder is where the shipped catalogue lies among the scenarios.
+// Folder is the folder of the shipped catalogue, among the scenarios.
 const Folder = "errors"
 
 // Shipped loads the catalogue that is built into lab.

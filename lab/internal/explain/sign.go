@@ -13,24 +13,24 @@ const (
 	proof   = "proof"   // this is the cause
 	symptom = "symptom" // this may be the cause
 	hint    = "hint"    // if it may be the cause, it is now likelier
-	against = "against" // short of a proof, it is not the cause
+	against = "against" // this is not the cause, unless another sign proves it
 )
 
 // How far, in letters and digits, Near and Unless look on either side.
 const (
-	defaultReach = 2500 // about 25 stack frames
-	longestReach = 8000
+	defaultDistance = 2500 // about 25 stack frames
+	maxDistance     = 8000
 )
 
-// Sign is something in a log that bears on a cause. Its phrases are matched by
-// their letters, digits, hyphens and square brackets alone, in any case. In a
-// phrase, * is a short stretch of anything, # a number, and {a|b} either text.
+// Sign is text in a log that speaks for or against a cause. Its phrases are matched by
+// their letters, digits, hyphens and square brackets alone, in upper or lower case. In a
+// phrase, * is any short text, # is a number, and {a|b} is either a or b.
 type Sign struct {
 	// Text holds the phrases, of which the log must have one.
 	Text []string `yaml:"text"`
-	// Near, unless empty, holds phrases of which one must stand close by.
+	// Near, if it is not empty, holds phrases of which one must be close by.
 	Near []string `yaml:"near"`
-	// Unless holds phrases of which none may stand close by.
+	// Unless holds phrases of which none may be close by.
 	Unless []string `yaml:"unless"`
 	// Within is what "close by" means, in letters and digits.
 	Within int `yaml:"within"`
@@ -42,12 +42,12 @@ type Sign struct {
 
 func (s *Sign) compile(into *index) error {
 	s.Means = cmp.Or(s.Means, proof)
-	s.Within = cmp.Or(s.Within, defaultReach)
+	s.Within = cmp.Or(s.Within, defaultDistance)
 	switch {
 	case !slices.Contains([]string{proof, symptom, hint, against}, s.Means):
 		return fmt.Errorf("a sign means proof, symptom, hint or against, not %q", s.Means)
-	case s.Within < 0 || s.Within > longestReach:
-		return fmt.Errorf("within must be 1 to %d", longestReach)
+	case s.Within < 0 || s.Within > maxDistance:
+		return fmt.Errorf("within must be 1 to %d", maxDistance)
 	case len(s.Text) == 0:
 		return errors.New("a sign needs a text")
 	}

@@ -62,7 +62,7 @@ func escapeLength(text []byte) int {
 		return 2 + prefixLength(rest[1:])
 	case rest[0] == 't' || rest[0] == 'r':
 		return 2
-	case rest[0] == 'u' && run(rest[1:], 4, isHex) == 4:
+	case rest[0] == 'u' && countWhile(rest[1:], 4, isHex) == 4:
 		return 6
 	case bytes.HasPrefix(rest, []byte("033")) || bytes.HasPrefix(rest, []byte("x1b")):
 		return 4
@@ -72,7 +72,7 @@ func escapeLength(text []byte) int {
 
 // colourLength measures "[1;31m" or "[K". Pasting often loses the escape character before them.
 func colourLength(text []byte) int {
-	end := 1 + run(text[1:], 20, func(c byte) bool { return isDigit(c) || c == ';' })
+	end := 1 + countWhile(text[1:], 20, func(c byte) bool { return isDigit(c) || c == ';' })
 	if end == len(text) || text[end] != 'm' && text[end] != 'K' {
 		return 0
 	}
@@ -80,15 +80,15 @@ func colourLength(text []byte) int {
 }
 
 func entityLength(text []byte) int {
-	end := 1 + run(text[1:], 6, func(c byte) bool { return c == '#' || squeezedBytes[c] != 0 })
+	end := 1 + countWhile(text[1:], 6, func(c byte) bool { return c == '#' || squeezedBytes[c] != 0 })
 	if end == len(text) || text[end] != ';' {
 		return 0
 	}
 	return end + 1
 }
 
-// run counts the bytes, up to limit, at the start of text that are wanted.
-func run(text []byte, limit int, wanted func(byte) bool) int {
+// countWhile counts the bytes at the start of text for which wanted is true, up to limit.
+func countWhile(text []byte, limit int, wanted func(byte) bool) int {
 	n := 0
 	for n < len(text) && n < limit && wanted(text[n]) {
 		n++

@@ -16,7 +16,7 @@ type span struct {
 	whole bool
 }
 
-// piece is painted text, and the columns that it takes.
+// piece is text with its escape sequences, and its width in columns.
 type piece struct {
 	text  string
 	width int
@@ -32,83 +32,90 @@ func texts(pieces []piece) []string {
 	return lines
 }
 
-func (s setter) spans(parent ast.Node, style string) []span {
+func (r renderer) spans(parent ast.Node, style string) []span {
 	var spans []span
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch node := node.(type) {
 		case *ast.Text:
-			spans = append(spans, span{text: s.prose(node), style: style})
+			spans = append(spans, span{text: r.prose(node), style: style})
 		case *ast.CodeSpan:
-			spans = append(spans, s.codeSpan(node))
+			spans = append(spans, r.codeSpan(node))
 		case *ast.Emphasis:
-			spans = append(spans, s.spans(node, []string{italic, bold}[node.Level-1])...)
+			spans = append(spans, r.spans(node, []string{italic, bold}[node.Level-1])...)
 		case *ast.AutoLink:
-			spans = append(spans, span{text: string(node.Label(s.source)), style: underline})
+			spans = append(spans, span{text: string(node.Label(r.source)), style: underline})
 		case *ast.Link:
-			spans = append(append(spans, s.spans(node, style)...), span{text: " (" + string(node.Destination) + ")", style: faint})
+			spans = append(spans, r.spans(node, style)...)
+			spans = append(spans, span{text: " (" + string(node.Destination) + ")", style: faint})
 		default:
-			spans = append(spans, s.spans(node, style)...)
+			spans = append(spans, r.spans(node, style)...)
 		}
 	}
 	return spans
 }
 
-func (s setter) prose(node *ast.Text) string {
+func (r renderer) prose(node *ast.Text) string {
+	unescaped := util.UnescapePunctuations(node.Value(r.source))
+	resolved := util.ResolveEntityNames(util.ResolveNumericReferences(unescaped))
 	// A character reference can spell a control character, so the result is cleaned again.
-	text := Printable(string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(node.Value(s.source))))))
+	text := Printable(string(resolved))
 	if node.SoftLineBreak() || node.HardLineBreak() {
 		return text + " "
 	}
 	return text
 }
 
-func (s setter) codeSpan(node *ast.CodeSpan) span {
+func (r renderer) codeSpan(node *ast.CodeSpan) span {
 	var code strings.Builder
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		if text, ok := child.(*ast.Text); ok {
-			code.WriteString(strings.ReplaceAll(string(text.Value(s.source)), "\n", " "))
+			code.WriteString(strings.ReplaceAll(string(text.Value(r.source)), "\n", " "))
 		}
 	}
-	if !s.Colour {
+	if !r.Colour {
 		return span{text: "`" + code.String() + "`", whole: true}
 	}
 	return span{text: code.String(), style: cyan, whole: true}
 }
 
-// word is what no line break splits, and whether a space comes before it.
+// word is text that is never split across lines. spaced tells whether a space comes before it.
 type word struct {
 	piece
 	spaced bool
 }
 
 // words breaks at spaces, and before each wide letter, since Chinese and Japanese have no spaces.
-func (s setter) words(spans []span, width int) []word {
+func (r renderer) words(spans []span, width int) []word {
 	words := []word{{}}
 	for _, span := range spans {
 		whole := span.whole && runewidth.StringWidth(span.text) <= width
 		start := 0
 		take := func(end int) {
 			last, text := &words[len(words)-1], span.text[start:end]
-			last.piece = last.plus(piece{s.paint(span.style, text), runewidth.StringWidth(text)})
+			last.piece = last.plus(piece{r.paint(span.style, text), runewidth.StringWidth(text)})
 		}
-		for i, r := range span.text {
-			if space := r == ' ' || r == '\t'; !whole && (space || runewidth.RuneWidth(r) > 1 && unicode.IsLetter(r)) {
-				take(i)
-				if start = i; space {
-					start++
-				}
-				last := words[len(words)-1]
-				words = append(words, word{spaced: space || last.spaced && last.width == 0})
+		for i, c := range span.text {
+			space := c == ' ' || c == '\t'
+			wideLetter := runewidth.RuneWidth(c) > 1 && unicode.IsLetter(c)
+			if whole || !space && !wideLetter {
+				continue
 			}
+			take(i)
+			start = i
+			if space {
+				start++
+			}
+			last := words[len(words)-1]
+			words = append(words, word{spaced: space || last.spaced && last.width == 0})
 		}
 		take(len(span.text))
 	}
 	return words
 }
 
-func (s setter) fold(spans []span, width int) []piece {
+func (r renderer) wrap(spans []span, width int) []piece {
 	var lines []piece
-	for _, word := range s.words(spans, width) {
+	for _, word := range r.words(spans, width) {
 		continued := word.piece
 		if word.spaced {
 			continued = piece{" ", 1}.plus(word.piece)

@@ -1,4 +1,4 @@
-// Package markdown cuts Markdown into sections, and sets it for a terminal or a web page.
+// Package markdown splits Markdown into sections, and renders it for a terminal or a web page.
 package markdown
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-const deepestHeading = 6
+const maxHeadingLevel = 6
 
 // Section is a heading and the Markdown up to the next one.
 type Section struct {
@@ -27,7 +27,7 @@ func engine() goldmark.Markdown { return goldmark.New(goldmark.WithExtensions(ex
 
 func parse(source []byte) ast.Node { return engine().Parser().Parse(text.NewReader(source)) }
 
-// Sections cuts a text at its headings of level 1 and 2 that start with #. A # in a code block cuts nothing.
+// Sections splits a text at its headings of level 1 and 2 that start with #. It ignores a # in a code block.
 func Sections(document string) []Section {
 	source := []byte(document)
 	sections, bodyStart := []Section{{}}, 0
@@ -50,14 +50,14 @@ func Sections(document string) []Section {
 	return sections
 }
 
-// HTML sets a text for a page that has headings of its own, so the text's move down by one level.
+// HTML renders a text for a page that has its own title, so each heading moves down by one level.
 // Raw HTML and script links are left out.
 func HTML(document string) (template.HTML, error) {
 	source := []byte(document)
 	root := parse(source)
 	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
 		if heading, ok := node.(*ast.Heading); ok {
-			heading.Level = min(heading.Level+1, deepestHeading)
+			heading.Level = min(heading.Level+1, maxHeadingLevel)
 		}
 	}
 	var page strings.Builder
@@ -74,7 +74,7 @@ func Code(language, content string) string {
 	return fence + language + "\n" + strings.TrimRight(content, "\n") + "\n" + fence + "\n"
 }
 
-// Printable drops the control characters with which a text could command a terminal.
+// Printable removes control characters, which a terminal could take as commands.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {

@@ -10,7 +10,9 @@ import (
 )
 
 func TestSections(t *testing.T) {
-	got := Sections("# Title\n\ntext\n\n```sh\n# a comment\n```\n\n### Deep\n\n## Hint ##\none\n\nUnderlined\n---\n## Last")
+	got := Sections("# Title\n\ntext\n\n```sh\n# a comment\n```\n\n### Deep\n\n" +
+		"## Hint ##\none\n\nUnderlined\n---\n" +
+		"## Last")
 	want := []Section{
 		{},
 		{1, "Title", "text\n\n```sh\n# a comment\n```\n\n### Deep"},
@@ -24,16 +26,16 @@ func TestSections(t *testing.T) {
 
 func TestTerminal(t *testing.T) {
 	for name, c := range map[string]struct{ in, want string }{
-		"prose is folded":            {"one two three four five six\nseven", "one two three four five\nsix seven"},
-		"a command stays whole":      {"first of all run `lab sql -f a`.", "first of all run\n`lab sql -f a`."},
-		"code is never folded":       {"```sh\nlab sql -f a.sql -f b.sql -f c.sql\n```", "    lab sql -f a.sql -f b.sql -f c.sql"},
-		"items hang":                 {"- one two three four five\n- six", "  • one two three four\n    five\n  • six"},
-		"numbers go on":              {"9. a\n1. b", " 9. a\n10. b"},
-		"a link shows its address":   {"[docs](a.md) <http://b>", "docs (a.md) http://b"},
-		"escapes are resolved":       {`a\_b &amp; c`, "a_b & c"},
-		"Chinese breaks with no gap": {strings.Repeat("表", 13) + " a", strings.Repeat("表", 12) + "\n表 a"},
-		"no control gets through":    {"a\x1b[2Jb &#27;c\u009b", "a[2Jb c"},
-		"cells fold": {
+		"wrapped prose":  {"one two three four five six\nseven", "one two three four five\nsix seven"},
+		"whole command":  {"first of all run `lab sql -f a`.", "first of all run\n`lab sql -f a`."},
+		"unwrapped code": {"```sh\nlab sql -f a.sql -f b.sql -f c.sql\n```", "    lab sql -f a.sql -f b.sql -f c.sql"},
+		"bullets":        {"- one two three four five\n- six", "  • one two three four\n    five\n  • six"},
+		"numbered list":  {"9. a\n1. b", " 9. a\n10. b"},
+		"links":          {"[docs](a.md) <http://b>", "docs (a.md) http://b"},
+		"escapes":        {`a\_b &amp; c`, "a_b & c"},
+		"Chinese":        {strings.Repeat("表", 13) + " a", strings.Repeat("表", 12) + "\n表 a"},
+		"control codes":  {"a\x1b[2Jb &#27;c\u009b", "a[2Jb c"},
+		"wrapped cells": {
 			"| Key | Says |\n|---|---|\n| `a` | one two three four five |",
 			"  Key  Says\n  ───  ─────────────────\n  `a`  one two three\n       four five",
 		},
@@ -52,7 +54,8 @@ func TestColourTakesNoRoom(t *testing.T) {
 		t.Fatalf("not coloured: %q", set)
 	}
 	for line := range strings.Lines(bare) {
-		if width := runewidth.StringWidth(strings.TrimSpace(line)); width > 40 || strings.HasPrefix(line, "│") && width < 8 {
+		width := runewidth.StringWidth(strings.TrimSpace(line))
+		if width > 40 || strings.HasPrefix(line, "│") && width < 8 {
 			t.Errorf("%d columns: %s", width, line)
 		}
 	}
@@ -60,7 +63,9 @@ func TestColourTakesNoRoom(t *testing.T) {
 
 func TestHTMLLeavesOutScripts(t *testing.T) {
 	page, err := HTML("## A\n\n<script>x</script>\n\n[b](javascript:x) `<i>`")
-	if got := string(page); err != nil || strings.Contains(got, "script") || !strings.Contains(got, "<h3>A</h3>") || !strings.Contains(got, "&lt;i&gt;") {
+	got := string(page)
+	hasRest := strings.Contains(got, "<h3>A</h3>") && strings.Contains(got, "&lt;i&gt;")
+	if err != nil || strings.Contains(got, "script") || !hasRest {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -9,32 +9,32 @@ import (
 
 const columnGap = "  "
 
-// table sets columns side by side, and folds the cells of the widest until they fit.
-func (s setter) table(table ast.Node, width int) []string {
+// table puts columns side by side, and wraps the cells of the widest ones until the table fits.
+func (r renderer) table(table ast.Node, width int) []string {
 	var rows [][][]span
 	style := bold
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		var cells [][]span
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			cells = append(cells, s.spans(cell, style))
+			cells = append(cells, r.spans(cell, style))
 		}
 		rows, style = append(rows, cells), plain
 	}
-	widths := s.columnWidths(rows, width-len(columnGap)*len(rows[0]))
+	widths := r.columnWidths(rows, width-len(columnGap)*len(rows[0]))
 	var rule strings.Builder
 	for _, width := range widths {
 		rule.WriteString(columnGap + strings.Repeat("─", width))
 	}
-	lines := append(s.row(rows[0], widths), s.paint(faint, rule.String()))
+	lines := append(r.row(rows[0], widths), r.paint(faint, rule.String()))
 	for _, row := range rows[1:] {
-		lines = append(lines, s.row(row, widths)...)
+		lines = append(lines, r.row(row, widths)...)
 	}
 	return lines
 }
 
 // columnWidths never makes a column narrower than its longest word.
-func (s setter) columnWidths(rows [][][]span, room int) []int {
-	widths, least := s.measure(rows, room), s.measure(rows, 1)
+func (r renderer) columnWidths(rows [][][]span, room int) []int {
+	widths, least := r.measure(rows, room), r.measure(rows, 1)
 	excess := -room
 	slack := make([]int, len(widths))
 	for i := range widths {
@@ -48,12 +48,12 @@ func (s setter) columnWidths(rows [][][]span, room int) []int {
 	return widths
 }
 
-// measure returns how wide each column is when its cells are folded to limit.
-func (s setter) measure(rows [][][]span, limit int) []int {
+// measure returns how wide each column is when its cells are wrapped at limit.
+func (r renderer) measure(rows [][][]span, limit int) []int {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
-			for _, line := range s.fold(cell, limit) {
+			for _, line := range r.wrap(cell, limit) {
 				widths[i] = max(widths[i], line.width)
 			}
 		}
@@ -61,12 +61,12 @@ func (s setter) measure(rows [][][]span, limit int) []int {
 	return widths
 }
 
-func (s setter) row(cells [][]span, widths []int) []string {
+func (r renderer) row(cells [][]span, widths []int) []string {
 	var lines []piece
 	column := 0
 	for i, cell := range cells {
 		column += len(columnGap)
-		for n, text := range s.fold(cell, widths[i]) {
+		for n, text := range r.wrap(cell, widths[i]) {
 			if n == len(lines) {
 				lines = append(lines, piece{})
 			}

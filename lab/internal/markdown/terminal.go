@@ -9,8 +9,8 @@ import (
 	extension "github.com/yuin/goldmark/extension/ast"
 )
 
-// The styles, as parameters of the terminal's SGR sequence. They leave the
-// background alone, so that they read on dark and light themes.
+// The styles, as parameters of the terminal's SGR sequence. They do not change the
+// background, so that they are readable on dark and light themes.
 const (
 	plain     = ""
 	bold      = "1"
@@ -24,40 +24,40 @@ const (
 
 const (
 	codeIndent = "    "
-	// narrowest keeps deeply nested text readable.
-	narrowest = 20
+	// minWidth keeps deeply nested text readable.
+	minWidth = 20
 )
 
-// Terminal sets text in lines.
+// Terminal renders Markdown for a terminal.
 type Terminal struct {
-	// Width is the most columns that prose takes. Code is never folded, so that it can be copied.
+	// Width is the column at which prose is wrapped. Code is never wrapped, so that it can be copied.
 	Width int
 	// Colour allows escape sequences. Without it, code in a sentence keeps its backticks.
 	Colour bool
 }
 
-// Set returns the document as lines for a terminal.
+// Set renders the document as lines for a terminal.
 func (t Terminal) Set(document string) string {
-	s := setter{Terminal: t, source: []byte(Printable(document))}
-	return strings.Join(s.blocks(parse(s.source), t.Width), "\n") + "\n"
+	r := renderer{Terminal: t, source: []byte(Printable(document))}
+	return strings.Join(r.blocks(parse(r.source), t.Width), "\n") + "\n"
 }
 
-type setter struct {
+type renderer struct {
 	Terminal
 	source []byte
 }
 
-func (s setter) paint(style, text string) string {
-	if !s.Colour || style == plain || text == "" {
+func (r renderer) paint(style, text string) string {
+	if !r.Colour || style == plain || text == "" {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
-func (s setter) blocks(parent ast.Node, width int) []string {
+func (r renderer) blocks(parent ast.Node, width int) []string {
 	var lines []string
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		block := s.block(node, max(width, narrowest))
+		block := r.block(node, max(width, minWidth))
 		if len(lines) > 0 && len(block) > 0 && node.PreviousSibling().Kind() != ast.KindTextBlock {
 			lines = append(lines, "")
 		}
@@ -66,43 +66,43 @@ func (s setter) blocks(parent ast.Node, width int) []string {
 	return lines
 }
 
-func (s setter) block(node ast.Node, width int) []string {
+func (r renderer) block(node ast.Node, width int) []string {
 	switch node := node.(type) {
 	case *ast.Heading:
-		return s.heading(node, width)
+		return r.heading(node, width)
 	case *ast.Paragraph, *ast.TextBlock:
-		return texts(s.fold(s.spans(node, plain), width))
+		return texts(r.wrap(r.spans(node, plain), width))
 	case *ast.FencedCodeBlock:
-		return s.code(node, string(node.Language(s.source)))
+		return r.code(node, string(node.Language(r.source)))
 	case *ast.CodeBlock:
-		return s.code(node, "")
+		return r.code(node, "")
 	case *ast.Blockquote:
-		bar := s.paint(boldBlue, "│") + " "
-		return indent(s.blocks(node, width-2), bar, bar)
+		bar := r.paint(boldBlue, "│") + " "
+		return indent(r.blocks(node, width-2), bar, bar)
 	case *ast.List:
-		return s.list(node, width)
+		return r.list(node, width)
 	case *extension.Table:
-		return s.table(node, width)
+		return r.table(node, width)
 	case *ast.ThematicBreak:
-		return []string{s.paint(faint, strings.Repeat("─", width))}
+		return []string{r.paint(faint, strings.Repeat("─", width))}
 	}
 	return nil
 }
 
-func (s setter) heading(heading *ast.Heading, width int) []string {
-	folded := s.fold(s.spans(heading, boldBlue), width)
-	lines := texts(folded)
+func (r renderer) heading(heading *ast.Heading, width int) []string {
+	wrapped := r.wrap(r.spans(heading, boldBlue), width)
+	lines := texts(wrapped)
 	switch {
 	case heading.Level == 1:
-		return append(lines, s.paint(boldBlue, strings.Repeat("━", width)))
-	case !s.Colour && len(folded) > 0:
-		return append(lines, strings.Repeat("─", folded[0].width))
+		return append(lines, r.paint(boldBlue, strings.Repeat("━", width)))
+	case !r.Colour && len(wrapped) > 0:
+		return append(lines, strings.Repeat("─", wrapped[0].width))
 	}
 	return lines
 }
 
-// code tells commands to type from what they print, which is written as text.
-func (s setter) code(node ast.Node, language string) []string {
+// code colours a block by its language, so that commands look different from their output.
+func (r renderer) code(node ast.Node, language string) []string {
 	style := cyan
 	switch language {
 	case "sh", "bash", "shell":
@@ -111,13 +111,13 @@ func (s setter) code(node ast.Node, language string) []string {
 		style = plain
 	}
 	var lines []string
-	for line := range strings.Lines(string(node.Lines().Value(s.source))) {
-		lines = append(lines, s.paint(style, strings.TrimRight(line, "\n")))
+	for line := range strings.Lines(string(node.Lines().Value(r.source))) {
+		lines = append(lines, r.paint(style, strings.TrimRight(line, "\n")))
 	}
 	return indent(lines, codeIndent, codeIndent)
 }
 
-func (s setter) list(list *ast.List, width int) []string {
+func (r renderer) list(list *ast.List, width int) []string {
 	var lines []string
 	number := list.Start
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
@@ -130,7 +130,7 @@ func (s setter) list(list *ast.List, width int) []string {
 			lines = append(lines, "")
 		}
 		room := runewidth.StringWidth(marker)
-		lines = append(lines, indent(s.blocks(item, width-room), marker, strings.Repeat(" ", room))...)
+		lines = append(lines, indent(r.blocks(item, width-room), marker, strings.Repeat(" ", room))...)
 	}
 	return lines
 }

@@ -63,7 +63,7 @@ func (p *Problem) Unwrap() error { return p.cause }
 
 // Of describes any error as a Problem. The outermost Problem in err's chain
 // gives the kind; the next step and the log come from the first that has one.
-// A full disk is the environment's fault, whoever met it.
+// A full disk always has the kind Environment.
 func Of(err error) *Problem {
 	whole := &Problem{Kind: Failed, cause: err}
 	var p *Problem
@@ -80,7 +80,8 @@ func Of(err error) *Problem {
 		err = p.cause
 	}
 	if errors.Is(whole, syscall.ENOSPC) {
-		whole.Kind, whole.Next = Environment, cmp.Or(whole.Next, "Free some disk space, then run the command again.")
+		whole.Kind = Environment
+		whole.Next = cmp.Or(whole.Next, "Free some disk space, then run the command again.")
 	}
 	return whole
 }

@@ -12,7 +12,8 @@ func TestOfTakesTheOuterKindAndTheFirstAdvice(t *testing.T) {
 	inner := Env("read: %w", fs.ErrPermission).Try("Inner.").WithLog("trace")
 	err := fmt.Errorf("step 2: %w", Input("load: %w", inner))
 	p := Of(err)
-	if p.Kind != BadInput || p.Next != "Inner." || p.Log != "trace" || p.Error() != err.Error() || !errors.Is(p, fs.ErrPermission) {
+	keepsCause := p.Error() == err.Error() && errors.Is(p, fs.ErrPermission)
+	if p.Kind != BadInput || p.Next != "Inner." || p.Log != "trace" || !keepsCause {
 		t.Errorf("got %#v", p)
 	}
 	if p := Of(Failure("%w", inner).Try("Outer.")); p.Kind != Failed || p.Next != "Outer." {
@@ -23,7 +24,7 @@ func TestOfTakesTheOuterKindAndTheFirstAdvice(t *testing.T) {
 	}
 }
 
-func TestUnknownOffersOnlyALikelySlip(t *testing.T) {
+func TestUnknownOffersOnlyALikelyTypo(t *testing.T) {
 	const all = "Choose one of: scram, kerberos, kerberos-ssl, in."
 	for name, want := range map[string]string{
 		"KERBROS":     `Did you mean "kerberos"?`,
@@ -33,7 +34,8 @@ func TestUnknownOffersOnlyALikelySlip(t *testing.T) {
 		"x":           all,
 		"订单表订单":       all,
 	} {
-		if p := Unknown("preset", name, []string{"scram", "kerberos", "kerberos-ssl", "in"}); p.Next != want || p.Kind != BadInput {
+		p := Unknown("preset", name, []string{"scram", "kerberos", "kerberos-ssl", "in"})
+		if p.Next != want || p.Kind != BadInput {
 			t.Errorf("%s: got %q", name, p.Next)
 		}
 	}

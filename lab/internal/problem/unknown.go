@@ -27,7 +27,7 @@ func Suggest(name string, known []string) string {
 	return ""
 }
 
-// nearestTo returns the known name that name is most likely a slip for. One with no letter in common is none.
+// nearestTo returns the known name that name is most likely a typo of. The two must have a letter in common.
 func nearestTo(name string, known []string) (nearest string, ok bool) {
 	name = strings.ToLower(name)
 	length := utf8.RuneCountInString(name)

@@ -1,4 +1,4 @@
-// Package progress carries news of long work, as events, to whoever shows it.
+// Package progress sends events about long-running work to the code that displays them.
 package progress
 
 import (
@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Kind is what an Event tells.
+// Kind is the type of an Event.
 type Kind int
 
 // The kinds of event.
@@ -17,7 +17,7 @@ const (
 	Noticed             // something the user should know
 )
 
-// Event is one piece of news. The Began and Ended of one phase share Title and Start.
+// Event is one progress update. The Began and Ended of one phase share Title and Start.
 type Event struct {
 	Kind  Kind
 	Title string
@@ -55,7 +55,7 @@ func Notice(ctx context.Context, format string, args ...any) {
 	Emit(ctx, Event{Kind: Noticed, Title: fmt.Sprintf(format, args...), Start: time.Now()})
 }
 
-// Emit hands an event to the listener of ctx, if it has one.
+// Emit sends an event to the listener of ctx, if it has one.
 func Emit(ctx context.Context, event Event) {
 	if listener, ok := ctx.Value(listenerKey{}).(Listener); ok {
 		listener(event)

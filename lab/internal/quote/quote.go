@@ -1,4 +1,4 @@
-// Package quote writes a user's text into another language so that it stays text.
+// Package quote escapes a user's text for another language, so that it is never read as code.
 package quote
 
 import (

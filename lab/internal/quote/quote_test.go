@@ -39,7 +39,8 @@ func TestExamples(t *testing.T) {
 // survives checks that any text comes back from being quoted and then read.
 func survives(t *testing.T, quote func(string) string, read func(*rapid.T, string) string) {
 	awkward := rapid.SampledFrom([]rune("$\"'\\;#!=:`~*{}%&|, \t\n\r\x01\x7f\u0085\u2028\ufeff中😀u07"))
-	texts := rapid.OneOf(rapid.String(), rapid.StringOf(awkward), rapid.SampledFrom([]string{"null", "true", "1.20", "${HOME}", "a=b"}))
+	meaningful := rapid.SampledFrom([]string{"null", "true", "1.20", "${HOME}", "a=b"})
+	texts := rapid.OneOf(rapid.String(), rapid.StringOf(awkward), meaningful)
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.ReplaceAll(texts.Draw(t, "text"), "\x00", "") // no command line can hold NUL
 		if got := read(t, quote(text)); got != text {
@@ -70,7 +71,8 @@ func TestYAMLSurvives(t *testing.T) { survives(t, YAML, readYAML) }
 
 func TestComposeSurvives(t *testing.T) {
 	survives(t, Compose, func(t *rapid.T, quoted string) string {
-		text, err := template.Substitute(readYAML(t, quoted), func(string) (string, bool) { return "interpolated", true })
+		lookup := func(string) (string, bool) { return "interpolated", true }
+		text, err := template.Substitute(readYAML(t, quoted), lookup)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,7 +15,7 @@ type Comparison struct {
 	expected Source
 	format   string
 	digests  *digester
-	// shapes holds each set of parts that some expected record gives, the fullest first.
+	// shapes holds the sets of parts that expected records specify, such as "key and value". The strictest is first.
 	shapes  []parts
 	tallies map[digest]tally
 	counts  Counts
@@ -55,21 +55,27 @@ func Expect(ctx context.Context, expected Source, rules Rules) (*Comparison, err
 	if rules.Upsert {
 		c.upsert = &upsert{wanted: map[digest]digest{}, got: map[digest]digest{}}
 	}
-	if err := c.eachExpected(ctx, c.want); err != nil {
+	if err := c.forEachExpected(ctx, c.want); err != nil {
 		return nil, err
 	}
 	if len(c.shapes) == 0 {
 		c.shapes = []parts{valuePart}
 	}
 	slices.SortFunc(c.shapes, func(a, b parts) int { return b.strictness() - a.strictness() })
-	if rules.Upsert && slices.ContainsFunc(c.shapes, func(p parts) bool { return p.has(keyPart) != c.shapes[0].has(keyPart) }) {
-		return nil, problem.Input("only some of the expected records have a key").Try("For upsert, give a key in all of them or in none.")
+	if rules.Upsert && c.onlySomeHaveKeys() {
+		return nil, problem.Input("only some of the expected records have a key").
+			Try("For upsert, give a key in all of them or in none.")
 	}
 	c.counts.Missing = c.counts.Expected
 	return c, nil
 }
 
-// guessFormat leaves any error in the source for the reading that follows.
+func (c *Comparison) onlySomeHaveKeys() bool {
+	firstHasKey := c.shapes[0].has(keyPart)
+	return slices.ContainsFunc(c.shapes, func(shape parts) bool { return shape.has(keyPart) != firstHasKey })
+}
+
+// guessFormat looks at the first value that is not null. It ignores an error, which the next read reports.
 func guessFormat(expected Source) string {
 	for record, err := range expected {
 		switch {
@@ -82,10 +88,13 @@ func guessFormat(expected Source) string {
 	return JSON
 }
 
-func (c *Comparison) eachExpected(ctx context.Context, visit func(*Record, digest)) error {
+func (c *Comparison) forEachExpected(ctx context.Context, visit func(*Record, digest)) error {
 	var current Record
 	for record, err := range c.expected {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
 			return err
 		}
 		current = record
@@ -113,7 +122,8 @@ func (c *Comparison) want(record *Record, d digest) {
 
 func (c *Comparison) changeWanted(d digest, by int32) {
 	t := c.tallies[d]
-	if t.wanted += by; t.wanted == 0 {
+	t.wanted += by
+	if t.wanted == 0 {
 		delete(c.tallies, d)
 	} else {
 		c.tallies[d] = t
@@ -130,9 +140,10 @@ func (c *Comparison) Add(record Record) {
 	c.count(&record)
 }
 
-// count books a record against the fullest expected record that it fits, and returns the digest that it is under.
+// count matches a record with the strictest expected record that it fits and that is still missing.
+// If there is none, the record is a duplicate or unexpected. It returns the digest that it counted the record under.
 func (c *Comparison) count(record *Record) digest {
-	var fullest digest
+	var strictest digest
 	repeated := false
 	for i, shape := range c.shapes {
 		d := c.digests.of(record, shape)
@@ -144,21 +155,21 @@ func (c *Comparison) count(record *Record) digest {
 			return d
 		}
 		if i == 0 || expected && !repeated {
-			fullest, repeated = d, expected
+			strictest, repeated = d, expected
 		}
 	}
 	if repeated {
-		t := c.tallies[fullest]
-		c.tallies[fullest] = tally{t.wanted, t.got + 1}
+		t := c.tallies[strictest]
+		c.tallies[strictest] = tally{t.wanted, t.got + 1}
 		c.counts.Duplicated++
 	} else {
 		c.counts.Unexpected++
 	}
-	c.surplus.add(fullest, record)
-	return fullest
+	c.surplus.add(strictest, record)
+	return strictest
 }
 
-// uncount takes back a record that count has booked.
+// uncount undoes one call of count.
 func (c *Comparison) uncount(d digest) {
 	t, expected := c.tallies[d]
 	switch {
@@ -179,11 +190,11 @@ func (c *Comparison) uncount(d digest) {
 func (c *Comparison) Counts() Counts { return c.counts }
 
 // Matched tells whether exactly the expected records have arrived.
-func (c *Comparison) Matched() bool { return c.counts.Missing == 0 && !c.faulty() }
+func (c *Comparison) Matched() bool { return c.counts.Missing == 0 && !c.hasErrors() }
 
-// Hopeless tells whether the comparison has failed, whatever else arrives.
-func (c *Comparison) Hopeless() bool { return c.upsert == nil && c.faulty() }
+// Hopeless tells whether the comparison has already failed, so that no later record can make it match.
+func (c *Comparison) Hopeless() bool { return c.upsert == nil && c.hasErrors() }
 
-func (c *Comparison) faulty() bool {
+func (c *Comparison) hasErrors() bool {
 	return c.counts.Duplicated > 0 || c.counts.Unexpected > 0 || c.order.broken()
 }

@@ -74,13 +74,15 @@ func TestDiff(t *testing.T) {
 + unexpected  ` + long[:240] + `... [301 bytes]  (partition 0, offset 0)
               value: expected ...中中中中中中中a", got ...中中中中中中中b"`,
 		},
-		"a slip in the expected JSON": {
+		"a typo in the expected JSON": {
 			rules: Rules{Format: JSON}, expected: []string{`{"a":1,}`},
 			want: "expected 1 record, got 0: 1 missing\n- missing     {\"a\":1,}  (not valid JSON)",
 		},
 		"texts that look the same": {
 			expected: []string{"cafe\u0301"}, arrived: []string{"caf\u00e9"},
-			want: "expected 1 record, got 1: 1 missing, 1 unexpected\n- missing     cafe\u0301\n+ unexpected  caf\u00e9  (partition 0, offset 0)\n" +
+			want: "expected 1 record, got 1: 1 missing, 1 unexpected\n" +
+				"- missing     cafe\u0301\n" +
+				"+ unexpected  caf\u00e9  (partition 0, offset 0)\n" +
 				`              value: expected "cafe\u0301", got "caf\u00e9"`,
 		},
 		"order": {
@@ -91,14 +93,19 @@ func TestDiff(t *testing.T) {
 		},
 		"no order across partitions": {
 			rules: Rules{Ordered: true}, envelope: true,
-			expected: []string{`{"value":"a"}`, `{"value":"b"}`}, arrived: []string{`{"value":"b","partition":1}`, `{"value":"a"}`},
-			want: "expected 2 records, got 2",
+			expected: []string{`{"value":"a"}`, `{"value":"b"}`},
+			arrived:  []string{`{"value":"b","partition":1}`, `{"value":"a"}`},
+			want:     "expected 2 records, got 2",
 		},
 		"only the parts that are given": {
 			envelope: true,
 			expected: []string{`{"value":"v"}`, `{"value":"v","key":"k"}`, `{"headers":{"a":"1","b":"2"}}`},
-			arrived:  []string{`{"key":"k","value":"v","timestamp":5}`, `{"key":"other","value":"v"}`, `{"value":"w","headers":{"b":"2","a":"1"}}`},
-			want:     "expected 3 records, got 3",
+			arrived: []string{
+				`{"key":"k","value":"v","timestamp":5}`,
+				`{"key":"other","value":"v"}`,
+				`{"value":"w","headers":{"b":"2","a":"1"}}`,
+			},
+			want: "expected 3 records, got 3",
 		},
 		"null is not empty": {
 			envelope: true, expected: []string{`{"key":"k","value":""}`}, arrived: []string{`{"key":"k","value":null}`},
@@ -110,7 +117,10 @@ func TestDiff(t *testing.T) {
 		"upsert": {
 			rules: Rules{Upsert: true}, envelope: true,
 			expected: []string{`{"key":"a","value":{"n":2}}`, `{"key":"b","value":null}`},
-			arrived:  []string{`{"key":"a","value":{"n":2}}`, `{"key":"b","value":{"n":1}}`, `{"key":"a","value":{"n":3}}`, `{"key":"b","value":null}`},
+			arrived: []string{
+				`{"key":"a","value":{"n":2}}`, `{"key":"b","value":{"n":1}}`,
+				`{"key":"a","value":{"n":3}}`, `{"key":"b","value":null}`,
+			},
 			want: `expected 1 record, got 1: 1 missing, 1 unexpected
 - missing     {"key":"a","value":{"n":2}}
 + unexpected  {"key":"a","value":{"n":3}}  (partition 0, offset 2)
@@ -141,7 +151,8 @@ func TestRulesThatCannotWorkAreRefused(t *testing.T) {
 		"have no names":      {Format: CSV, Ignore: []string{"a"}},
 		"unknown format":     {Format: "jsn"},
 	} {
-		if _, err := Expect(t.Context(), Inline([]string{"a"}, Layout{}), rules); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Expect(t.Context(), Inline([]string{"a"}, Layout{}), rules)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v", rules, err)
 		}
 	}
@@ -175,7 +186,7 @@ func TestComparisonAgreesWithCounting(t *testing.T) {
 			t.Fatalf("got %s, want %+v", diffOf(t, c), want)
 		}
 		if c.Hopeless() && matched || !c.Hopeless() && want.Duplicated+want.Unexpected > 0 {
-			t.Fatalf("hopeless is %v for %s", c.Hopeless(), diffOf(t, c))
+			t.Fatalf("Hopeless is %v for %s", c.Hopeless(), diffOf(t, c))
 		}
 	})
 }
@@ -184,9 +195,11 @@ func TestUpsertAgreesWithAMap(t *testing.T) {
 	changes := func(t *rapid.T) (lines []string, state map[int]string) {
 		state = map[int]string{}
 		for range rapid.IntRange(0, 8).Draw(t, "changes") {
-			key, value := rapid.IntRange(0, 2).Draw(t, "key"), rapid.SampledFrom([]string{"1", "2", "null"}).Draw(t, "value")
+			key := rapid.IntRange(0, 2).Draw(t, "key")
+			value := rapid.SampledFrom([]string{"1", "2", "null"}).Draw(t, "value")
 			lines = append(lines, fmt.Sprintf(`{"key":%d,"value":%s}`, key, value))
-			if state[key] = value; value == "null" {
+			state[key] = value
+			if value == "null" {
 				delete(state, key)
 			}
 		}
@@ -204,7 +217,8 @@ func TestUpsertAgreesWithAMap(t *testing.T) {
 			keyless = append(keyless, `{"value":`+value+`}`)
 		}
 		c = compare(t, Rules{Upsert: true}, Layout{Envelope: true}, keyless, arrived)
-		if want := countsOf(slices.Collect(maps.Values(wanted)), slices.Collect(maps.Values(got))); c.Counts() != want {
+		want := countsOf(slices.Collect(maps.Values(wanted)), slices.Collect(maps.Values(got)))
+		if c.Counts() != want {
 			t.Fatalf("got %s, want %+v", diffOf(t, c), want)
 		}
 	})
@@ -227,7 +241,8 @@ func FuzzDiff(f *testing.F) {
 func BenchmarkCompare(b *testing.B) {
 	for _, count := range []int{1_000_000, 10_000_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			source, err := Generate(Template{Count: count, Value: `{"id": ${n}, "user": "${text 8}", "amount": ${decimal 0.00 999.99}}`})
+			const value = `{"id": ${n}, "user": "${text 8}", "amount": ${decimal 0.00 999.99}}`
+			source, err := Generate(Template{Count: count, Value: value})
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 )
 
-// otherDelimiters stand between columns in place of the comma, in some countries and programs.
+// otherDelimiters separate columns instead of the comma, in some countries and programs.
 const otherDelimiters = ";\t|"
 
 // csvForm rewrites a CSV row as a JSON array of strings, so that quotes around a column do not matter.
@@ -15,7 +15,7 @@ const otherDelimiters = ";\t|"
 type csvForm struct {
 	// ignored holds column numbers, from 1.
 	ignored []int
-	// delimiter is 0 if the user has named none, which stands for a comma.
+	// delimiter is 0 if the user has not set one. A comma is then used.
 	delimiter byte
 }
 
@@ -47,7 +47,8 @@ func cutColumn(row []byte, delimiter byte) (column, rest []byte, ok bool) {
 	}
 	for rest = row[1:]; ; rest = rest[1:] {
 		var piece []byte
-		if piece, rest, ok = bytes.Cut(rest, []byte{'"'}); !ok {
+		piece, rest, ok = bytes.Cut(rest, []byte{'"'})
+		if !ok {
 			return nil, nil, false
 		}
 		if len(rest) == 0 || rest[0] != '"' {

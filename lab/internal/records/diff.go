@@ -16,32 +16,37 @@ type Diff struct {
 	OutOfOrder bool
 	// Lines show samples: "-" starts what is missing, and "+" what should not be there.
 	Lines []string
-	// details has what stands behind the lines that compare one field, by their index.
+	// details holds the whole values for each line that compares one field. The key is the index in Lines.
 	details map[int]difference
 }
 
 // Summary returns the counts as one line.
 func (d Diff) Summary() string {
-	var faults []string
-	for i, count := range []int{d.Missing, d.Duplicated, d.Unexpected} {
-		if count > 0 {
-			faults = append(faults, fmt.Sprint(count, []string{" missing", " duplicated", " unexpected"}[i]))
-		}
+	var errs []string
+	if d.Missing > 0 {
+		errs = append(errs, fmt.Sprintf("%d missing", d.Missing))
+	}
+	if d.Duplicated > 0 {
+		errs = append(errs, fmt.Sprintf("%d duplicated", d.Duplicated))
+	}
+	if d.Unexpected > 0 {
+		errs = append(errs, fmt.Sprintf("%d unexpected", d.Unexpected))
 	}
 	if d.OutOfOrder {
-		faults = append(faults, "out of order")
+		errs = append(errs, "out of order")
 	}
-	summary := fmt.Sprintf("expected %s, got %d", Amount(d.Expected), d.Expected-d.Missing+d.Duplicated+d.Unexpected)
-	if len(faults) == 0 {
+	got := d.Expected - d.Missing + d.Duplicated + d.Unexpected
+	summary := fmt.Sprintf("expected %s, got %d", Amount(d.Expected), got)
+	if len(errs) == 0 {
 		return summary
 	}
-	return summary + ": " + strings.Join(faults, ", ")
+	return summary + ": " + strings.Join(errs, ", ")
 }
 
 // String returns the samples, one a line. It is empty for a match.
 func (d Diff) String() string { return strings.Join(d.Lines, "\n") }
 
-// Diff describes the comparison as it stands.
+// Diff describes the current state of the comparison.
 func (c *Comparison) Diff(ctx context.Context) (Diff, error) {
 	diff := Diff{Counts: c.counts, OutOfOrder: c.order.broken(), details: map[int]difference{}}
 	missing, early, err := c.reread(ctx)
@@ -72,7 +77,7 @@ func (c *Comparison) reread(ctx context.Context) (missing []*sample, early *Reco
 		return nil, nil, nil
 	}
 	var found samples
-	err = c.eachExpected(ctx, func(record *Record, d digest) {
+	err = c.forEachExpected(ctx, func(record *Record, d digest) {
 		if early == nil && c.order.broken() && d == c.order.early {
 			early = new(record.clone())
 		}
@@ -83,16 +88,18 @@ func (c *Comparison) reread(ctx context.Context) (missing []*sample, early *Reco
 	return found.inOrder(), early, err
 }
 
-// showMissing puts each missing record beside the unexpected one that is nearest to it, if any is near.
+// showMissing adds the missing records to diff. Below each comes the most similar unexpected record, if there is one.
 func (c *Comparison) showMissing(diff *Diff, missing, unexpected []*sample) (paired int, unpaired []*sample) {
 	left := c.counts.Missing
 	pairs := c.pair(missing, unexpected)
 	for _, s := range missing {
 		t := c.tallies[s.digest]
-		left -= int(t.wanted - t.got)
-		diff.add("-", "missing", show(&s.Record, s.given), lineOf(&s.Record), times(int(t.wanted-t.got)), c.malformed(s.Value))
+		copies := int(t.wanted - t.got)
+		left -= copies
+		diff.add("-", "missing", show(&s.Record, s.given), lineOf(&s.Record), times(copies), c.malformed(s.Value))
 		if near, found := pairs[s]; found {
-			diff.add("+", "unexpected", show(&near.Record, s.given), placeOf(&near.Record), times(near.times), c.malformed(near.Value))
+			got := &near.Record
+			diff.add("+", "unexpected", show(got, s.given), placeOf(got), times(near.times), c.malformed(got.Value))
 			for _, difference := range near.differences {
 				difference.label = labelOf(difference.name, s.Value, near.Value)
 				diff.details[len(diff.Lines)] = difference
@@ -118,7 +125,7 @@ func (c *Comparison) showSurplus(diff *Diff, kind string, surplus []*sample, lef
 	diff.addRest("+", kind, left)
 }
 
-// malformed explains why a value was compared as text, if it should not have been.
+// malformed returns a note if a value is not valid in its format, and so was compared as text.
 func (c *Comparison) malformed(value []byte) string {
 	if _, valid := c.digests.values.normalize(nil, value); valid || value == nil || c.format == Text {
 		return ""
@@ -126,7 +133,7 @@ func (c *Comparison) malformed(value []byte) string {
 	return "not valid " + strings.ToUpper(c.format)
 }
 
-// shownParts returns all that any expected record gives.
+// shownParts returns every part that at least one expected record specifies.
 func (c *Comparison) shownParts() parts {
 	shown := valuePart
 	if c.upsert != nil {
@@ -139,7 +146,8 @@ func (c *Comparison) shownParts() parts {
 }
 
 func (d *Diff) add(sign, kind, text string, notes ...string) {
-	if notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" }); len(notes) > 0 {
+	notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+	if len(notes) > 0 {
 		text += "  (" + strings.Join(notes, ", ") + ")"
 	}
 	d.Lines = append(d.Lines, diffLine(sign, kind, text))

@@ -8,8 +8,8 @@ import (
 	"slices"
 )
 
-// digest stands for a record in a comparison, which so needs the same memory for
-// any size of record. With 128 bits and random seeds, two records do not share one.
+// digest is a hash that a comparison keeps instead of a record, so the size of records does not affect its memory.
+// With 128 bits and random seeds, two different records never have the same one in practice.
 type digest [2]uint64
 
 // digester makes digests that are equal for records that count as equal.
@@ -35,7 +35,7 @@ func (d *digester) keys(compared parts) form {
 	return textForm{}
 }
 
-// of looks only at the compared parts of a record.
+// of returns the digest of the compared parts of a record.
 func (d *digester) of(r *Record, compared parts) digest {
 	out := append(d.buffer[:0], byte(compared))
 	if compared.has(valuePart) {
@@ -62,7 +62,8 @@ func (d *digester) of(r *Record, compared parts) digest {
 	return digest{maphash.Bytes(d.seeds[0], out), maphash.Bytes(d.seeds[1], out)}
 }
 
-// appendNormal ends the data with its kind and its length, so that no two lists of data run together alike.
+// appendNormal appends the normal form of data, then its kind and its length.
+// Without those two, the key "ab" with the value "c" would look like the key "a" with the value "bc".
 func appendNormal(out []byte, in form, data []byte) []byte {
 	const null, normal, verbatim = 0, 1, 2
 	start := len(out)
@@ -76,7 +77,7 @@ func appendNormal(out []byte, in form, data []byte) []byte {
 	return binary.BigEndian.AppendUint32(out, uint32(len(out)-start))
 }
 
-// sortedHeaders frees headers of their order, which Flink does not keep.
+// sortedHeaders makes the order of headers irrelevant, because Flink does not keep it.
 func sortedHeaders(headers []Header) []Header {
 	return slices.SortedFunc(slices.Values(headers), func(a, b Header) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), bytes.Compare(a.Value, b.Value))

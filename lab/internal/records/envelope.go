@@ -20,7 +20,8 @@ const envelopeExample = `An envelope looks like {"key": "k", "value": {"id": 1},
 func parseEnvelope(line []byte, record *Record) error {
 	line = bytes.TrimSpace(line)
 	if !validJSON(line) {
-		return problem.Input("the envelope is not JSON: %w", json.Unmarshal(line, new(json.RawMessage))).Try(envelopeExample)
+		syntaxErr := json.Unmarshal(line, new(json.RawMessage))
+		return problem.Input("the envelope is not JSON: %w", syntaxErr).Try(envelopeExample)
 	}
 	if line[0] != '{' {
 		return problem.Input("the envelope is not a JSON object").Try(envelopeExample)
@@ -77,7 +78,7 @@ func (r *Record) set(name string, value []byte) (part parts, err error) {
 	return part, nil
 }
 
-// parseData takes a string for its text, and any other JSON but null for itself.
+// parseData returns nil for null, the text of a string, and any other JSON as compact JSON.
 func parseData(value []byte, binary bool) ([]byte, error) {
 	switch {
 	case string(value) == "null":
@@ -118,10 +119,12 @@ func parseTimestamp(value []byte) (time.Time, error) {
 			return instant, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf(`%s is neither milliseconds since 1970 nor a later time such as "2024-05-01T12:00:00Z"`, clip(string(value)))
+	const example = `"2024-05-01T12:00:00Z"`
+	shown := clip(string(value))
+	return time.Time{}, fmt.Errorf("%s is neither milliseconds since 1970 nor a later time such as %s", shown, example)
 }
 
-// parseTime reads RFC 3339, or the same without a zone as UTC, and returns a layout that writes the like.
+// parseTime reads RFC 3339. A time without a zone is UTC. The layout formats other times in the same way as text.
 func parseTime(text string) (instant time.Time, layout string, ok bool) {
 	for _, zone := range []string{"Z07:00", "Z0700", ""} {
 		for _, between := range []string{"T", " "} {

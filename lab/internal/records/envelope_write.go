@@ -34,7 +34,7 @@ func appendEnvelope(out []byte, r *Record, wanted parts) []byte {
 	return append(out, '}')
 }
 
-// appendName begins a member of the object that out ends in.
+// appendName starts a new member in the unfinished object at the end of out.
 func appendName(out []byte, name string) []byte {
 	if out[len(out)-1] != '{' {
 		out = append(out, ',')
@@ -70,7 +70,7 @@ func appendData(out, data []byte, binary bool) []byte {
 	case binary:
 		return append(base64.StdEncoding.AppendEncode(append(out, '"'), data), '"')
 	case looksLikeJSON(data) && bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) < embeddedBrackets:
-		// JSON stands as itself, unless reading it back would take spaces out of it.
+		// JSON is embedded without quotes, but only if it is compact: reading it back removes white space.
 		compact := bytes.NewBuffer(out)
 		if json.Compact(compact, data) == nil && compact.Len() == len(out)+len(data) {
 			return compact.Bytes()

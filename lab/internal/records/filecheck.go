@@ -16,7 +16,7 @@ import (
 const (
 	gzipMagic = "\x1f\x8b"
 	pdfMagic  = "%PDF-1"
-	// headSize is how much of a file's start tells text from binary data.
+	// headSize is how many bytes at the start of a file are used to tell text from binary data.
 	headSize = 8 << 10
 	// readSize is the size of one read from a file.
 	readSize = 64 << 10
@@ -27,8 +27,8 @@ func extension(name string) string {
 	return path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
 }
 
-// decoded returns the text in r. It undoes gzip and UTF-16, and drops a byte order mark.
-func decoded(r io.Reader) (io.Reader, error) {
+// decodeFile returns the text in r. It undoes gzip and UTF-16, and drops a byte order mark.
+func decodeFile(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(r)
 	first, err := buffered.Peek(1)
 	if err != nil {
@@ -40,16 +40,17 @@ func decoded(r io.Reader) (io.Reader, error) {
 			if err != nil {
 				return nil, err
 			}
-			return withoutMark(bufio.NewReader(unpacked))
+			return withoutBOM(bufio.NewReader(unpacked))
 		}
 	}
-	return withoutMark(buffered)
+	return withoutBOM(buffered)
 }
 
-// withoutMark spares input that starts with ASCII the decoder, which would change nothing in it. That holds back
-// a short first line of a pipe, and its 4 KiB reads make the scanner search a long line again and again.
-func withoutMark(r *bufio.Reader) (io.Reader, error) {
-	if first, err := r.Peek(1); err != nil || first[0] < utf8.RuneSelf {
+// withoutBOM removes a byte order mark, and decodes UTF-16. Input that starts with ASCII has no mark, and skips
+// the decoder. The decoder would delay a short first line from a pipe, and its 4 KiB reads make long lines slow.
+func withoutBOM(r *bufio.Reader) (io.Reader, error) {
+	first, err := r.Peek(1)
+	if err != nil || first[0] < utf8.RuneSelf {
 		return r, err
 	}
 	return textfile.NewReader(r), nil
@@ -88,7 +89,7 @@ func checkText(head []byte) error {
 			return problem.Input("this is %s, not text with one record a line", format.what).Try("%s", format.next)
 		}
 	}
-	// A stray zero in text may be a record that is bad on purpose.
+	// A few zero bytes in text are allowed: they may be in a record that is bad on purpose.
 	wholeLines := head[:bytes.LastIndexByte(head, '\n')+1]
 	if zeros > len(head)/4 || zeros > 0 && !utf8.Valid(wholeLines) {
 		return problem.Input("this is binary data or UTF-16 without a byte order mark: it has zero bytes").

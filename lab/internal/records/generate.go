@@ -33,7 +33,8 @@ type piece func(out []byte, n int64) []byte
 // Generate checks a template and returns its records, which are made as they are asked for.
 func Generate(t Template) (Source, error) {
 	if t.Count < 0 || t.Count > maxGenerated {
-		return nil, problem.Input("cannot generate %d records", t.Count).Try("Choose a count from 0 to %d.", maxGenerated)
+		return nil, problem.Input("cannot generate %d records", t.Count).
+			Try("Choose a count from 0 to %d.", maxGenerated)
 	}
 	if t.Start < 0 || t.Start > math.MaxInt-t.Count {
 		return nil, problem.Input("cannot number the records from %d", t.Start).Try("Choose a start from 0.")
@@ -57,7 +58,8 @@ func Generate(t Template) (Source, error) {
 		for n := int64(t.Start); n < int64(t.Start+t.Count); n++ {
 			record.Key, record.Value = fill(record.Key[:0], key, n), fill(record.Value[:0], value, n)
 			if record.size() > maxSize {
-				yield(Record{}, problem.Input("the template makes a record larger than the limit of %d MiB", maxSize>>20))
+				err := problem.Input("the template makes a record larger than the limit of %d MiB", maxSize>>20)
+				yield(Record{}, err)
 				return
 			}
 			if !yield(record, nil) {
@@ -77,14 +79,16 @@ func fill(out []byte, pieces []piece, n int64) []byte {
 func compile(template string, seed int) (pieces []piece, err error) {
 	for template != "" {
 		text, rest, found := strings.Cut(template, "${")
-		if escaped, is := strings.CutSuffix(text, "$"); is && found {
+		if escaped, ok := strings.CutSuffix(text, "$"); ok && found {
 			text, found = escaped+"${", false
 		}
 		pieces = append(pieces, func(out []byte, _ int64) []byte { return append(out, text...) })
 		if found {
 			var inside string
-			if inside, rest, found = strings.Cut(rest, "}"); !found {
-				return nil, problem.Input("${%s has no closing brace", excerpt(inside)).Try("Close it, or write $${ for a literal ${.")
+			inside, rest, found = strings.Cut(rest, "}")
+			if !found {
+				return nil, problem.Input("${%s has no closing brace", excerpt(inside)).
+					Try("Close it, or write $${ for a literal ${.")
 			}
 			next, err := placeholder(inside, seed)
 			if err != nil {
@@ -97,23 +101,23 @@ func compile(template string, seed int) (pieces []piece, err error) {
 	return pieces, nil
 }
 
-// dice gives a placeholder its random numbers for one record.
-type dice func(n int64) rand.PCG
+// random returns a placeholder's random generator for the record with the number n.
+type random func(n int64) rand.PCG
 
-func newDice(words []string, seed int) dice {
+func newRandom(words []string, seed int) random {
 	hash := fnv.New64a()
 	fmt.Fprint(hash, seed, words)
 	stream := hash.Sum64()
 	return func(n int64) (source rand.PCG) {
-		// Seeds that are close together would start with numbers that are alike.
+		// Spread the seeds out, because similar seeds start with similar numbers.
 		const goldenRatio = 0x9e3779b97f4a7c15
 		source.Seed(stream, (uint64(n)+1)*goldenRatio)
 		return source
 	}
 }
 
-// below returns a record's number from 0 up to but not including limit, or any number if limit is 0.
-func (d dice) below(n int64, limit uint64) uint64 {
+// below returns a random number for record n, from 0 to limit-1. If limit is 0, it returns any number.
+func (d random) below(n int64, limit uint64) uint64 {
 	source := d(n)
 	if limit == 0 {
 		return source.Uint64()

@@ -30,19 +30,23 @@ func (f *jsonForm) compares(value []byte, depth int) bool {
 	if value[0] != '{' && value[0] != '[' || depth >= maxDepth {
 		return true
 	}
+	isObject := value[0] == '{'
 	var name []byte
 	empty, parent := true, len(f.path)
 	for element := range elements(value) {
-		if empty = false; value[0] == '{' && name == nil {
+		empty = false
+		if isObject && name == nil {
 			name = element
 			continue
 		}
 		found := (name == nil || f.enter(name)) && f.compares(element, depth+1)
-		if name, f.path = nil, f.path[:parent]; found {
+		name, f.path = nil, f.path[:parent]
+		if found {
 			return true
 		}
 	}
-	return empty && (depth > 0 || value[0] == '[')
+	// An empty array or object is itself a value to compare, unless the whole record is {}.
+	return empty && (depth > 0 || !isObject)
 }
 
 func (f csvForm) checkIgnored(expected *Record) error {
@@ -57,7 +61,8 @@ func (f csvForm) checkIgnored(expected *Record) error {
 		if !ok {
 			return nil // it is compared as text
 		}
-		if columns++; !slices.Contains(f.ignored, columns) {
+		columns++
+		if !slices.Contains(f.ignored, columns) {
 			compared++
 		} else if f.delimiter == 0 && len(row) > 0 && row[0] != '"' {
 			hidden = append(hidden, column...)

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// maxDepth bounds the work on nested JSON. What lies deeper is compared as text.
+	// maxDepth limits the work on nested JSON. Deeper values are compared as text.
 	maxDepth = 64
 	// maxPadding is how many zeros a number is written out with before it gets an exponent.
 	maxPadding = 40
@@ -26,7 +26,7 @@ type jsonForm struct {
 	scratch []byte
 }
 
-// span is where a member of an object stands. Its name ends at colon.
+// span is the position of an object's member in the output. Its name ends at colon.
 type span struct{ from, colon, to int }
 
 func (f *jsonForm) normalize(out, data []byte) ([]byte, bool) {
@@ -71,7 +71,8 @@ func (f *jsonForm) array(out []byte, in *jsonReader, depth int) ([]byte, error) 
 	}
 	out = append(out, '[')
 	for in.PeekKind() != ']' {
-		if out, err = f.value(out, in, depth+1); err != nil {
+		out, err = f.value(out, in, depth+1)
+		if err != nil {
 			return nil, err
 		}
 		out = append(out, ',')
@@ -196,7 +197,7 @@ func normalNumber(out, number []byte) []byte {
 	return appendDecimal(out, digits, exponent+int64(len(padded)-len(digits)-len(fraction)))
 }
 
-// isPlain is the quick way out for a number that is already as normalNumber would write it.
+// isPlain tells whether a number is already in its normal form, as most are.
 func isPlain(number []byte) bool {
 	if len(number) > maxPadding || string(number) == "-0" {
 		return false

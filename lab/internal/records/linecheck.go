@@ -10,13 +10,13 @@ import (
 	"flinklab/lab/internal/problem"
 )
 
-// lookAhead is how many lines of unfinished JSON show that it is one value, and not a record that was cut off.
+// lookAhead is how many lines JSON must stay unfinished to count as one value, and not as a record that was cut off.
 const lookAhead = 3
 
 // errNeedMore says that the lines which decide a question have not been read yet.
 var errNeedMore = errors.New("more input is needed")
 
-// lineCheck notices files whose lines are not their records, which would otherwise be sent in pieces.
+// lineCheck detects a file that does not have one record on each line. Its records would be sent in pieces.
 // It lets other malformed records pass: users send those on purpose.
 type lineCheck struct {
 	extension string
@@ -24,24 +24,27 @@ type lineCheck struct {
 	sawLF     bool
 	sawRecord bool
 	sawLine   bool
-	// refusal is why the next line is no record.
-	refusal error
+	// failure is the error that stopped the scan, if this check caused it.
+	failure error
 }
 
 // split is a bufio.SplitFunc. It holds a line back only while that may be a part of a larger JSON value.
 func (c *lineCheck) split(data []byte, atEOF bool) (int, []byte, error) {
 	if !c.sawLine {
-		if c.refusal = checkText(data); c.refusal != nil {
-			return 0, nil, c.refusal
+		if err := checkText(data); err != nil {
+			c.failure = err
+			return 0, nil, err
 		}
 	}
 	advance, line, _ := bufio.ScanLines(data, atEOF)
 	c.sawLF = c.sawLF || advance > 0 && data[advance-1] == '\n'
 	if trimmed := bytes.TrimSpace(line); len(trimmed) > 0 {
-		err := c.whole(line, trimmed, data, atEOF)
+		err := c.checkLine(line, trimmed, data, atEOF)
 		if errors.Is(err, errNeedMore) {
 			return 0, nil, nil
-		} else if c.refusal = err; err != nil {
+		}
+		if err != nil {
+			c.failure = err
 			return 0, nil, err
 		}
 		c.sawRecord = true
@@ -50,8 +53,8 @@ func (c *lineCheck) split(data []byte, atEOF bool) (int, []byte, error) {
 	return advance, line, nil
 }
 
-// whole fails if a line is more or less than a record. The input from the line's start on is in data.
-func (c *lineCheck) whole(line, trimmed, data []byte, atEOF bool) error {
+// checkLine fails if a line holds several records, or only a part of one. Data is the input from the line's start on.
+func (c *lineCheck) checkLine(line, trimmed, data []byte, atEOF bool) error {
 	switch {
 	case !c.sawLF && bytes.IndexByte(line, '\r') >= 0:
 		return problem.Input("the lines end with CR alone").Try("Save the file with LF or CRLF line ends.")
@@ -67,42 +70,44 @@ func (c *lineCheck) whole(line, trimmed, data []byte, atEOF bool) error {
 	case trimmed[0] != '{' && trimmed[0] != '[':
 		return nil
 	case !c.sawRecord && len(trimmed) == 1 && (FormatOf(c.extension) == JSON || c.layout.Envelope):
-		return errSpread()
+		return errMultiline()
 	case !c.sawRecord && json.Valid(trimmed):
-		return c.onlyAnArray(trimmed, data[len(line):], atEOF)
-	case !c.sawRecord || staysOpen(trimmed):
-		return spread(data, atEOF)
+		return c.checkNotOneArray(trimmed, data[len(line):], atEOF)
+	case !c.sawRecord || looksUnfinished(trimmed):
+		return checkNotMultiline(data, atEOF)
 	}
 	return nil
 }
 
-func errSpread() error {
+func errMultiline() error {
 	return problem.Input("this JSON is spread over several lines").
 		Try("Write one record a line: `jq -c .` does that for objects, and `jq -c '.[]'` for an array of them.")
 }
 
-// staysOpen is a quick guess that spares most lines the JSON parser.
-func staysOpen(line []byte) bool {
-	closing := line[0] + 2 // as } follows {, and ] follows [
+// looksUnfinished guesses from its brackets that a line is unfinished. Other lines need not be parsed.
+func looksUnfinished(line []byte) bool {
+	closing := line[0] + 2 // in ASCII, } is two after {, and ] is two after [
 	return line[len(line)-1] != closing || bytes.Count(line, line[:1]) > bytes.Count(line, []byte{closing})
 }
 
-// spread fails if the JSON that data begins with goes on in the next lines.
-func spread(data []byte, atEOF bool) error {
+// checkNotMultiline fails if the JSON value at the start of data continues on the next lines.
+func checkNotMultiline(data []byte, atEOF bool) error {
 	end, lines := 0, 0
 	for line := range bytes.Lines(data) {
 		if !atEOF && line[len(line)-1] != '\n' {
 			break
 		}
-		if end += len(line); len(bytes.TrimSpace(line)) == 0 {
+		end += len(line)
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		lines++
 		err := json.NewDecoder(bytes.NewReader(data[:end])).Decode(new(json.RawMessage))
 		unfinished := errors.Is(err, io.ErrUnexpectedEOF)
 		if err == nil && lines > 1 || unfinished && lines == lookAhead {
-			return errSpread()
-		} else if !unfinished {
+			return errMultiline()
+		}
+		if !unfinished {
 			return nil
 		}
 	}
@@ -112,9 +117,9 @@ func spread(data []byte, atEOF bool) error {
 	return errNeedMore
 }
 
-// onlyAnArray fails if all of the input is one JSON array, which may be one record or a list of them.
-// The names that promise one record a line settle that.
-func (c *lineCheck) onlyAnArray(value, rest []byte, atEOF bool) error {
+// checkNotOneArray fails if the whole input is one JSON array, which could mean one record or a list of records.
+// In a .jsonl, .ndjson or .txt file it is one record.
+func (c *lineCheck) checkNotOneArray(value, rest []byte, atEOF bool) error {
 	switch {
 	case value[0] != '[' || len(bytes.TrimSpace(rest)) > 0:
 		return nil
@@ -129,7 +134,7 @@ func (c *lineCheck) onlyAnArray(value, rest []byte, atEOF bool) error {
 		Try("`jq -c '.[]'` writes each item on a line. To send the array as one record, put it in a .jsonl file.")
 }
 
-// endsInsideQuotes also knows the delimiters that spreadsheets use in place of the comma.
+// endsInsideQuotes tells whether a quoted column is still open at the end of a row, with any common delimiter.
 func endsInsideQuotes(row []byte) bool {
 	quotes := bytes.Count(row, []byte{'"'})
 	if quotes == 0 {
@@ -138,7 +143,8 @@ func endsInsideQuotes(row []byte) bool {
 	for _, delimiter := range []byte("," + otherDelimiters) {
 		for rest, more := row, delimiter == ',' || quotes%2 == 1; more; {
 			var ok bool
-			if _, rest, ok = cutColumn(rest, delimiter); !ok && rest == nil {
+			_, rest, ok = cutColumn(rest, delimiter)
+			if !ok && rest == nil {
 				return true
 			}
 			rest, more = bytes.CutPrefix(rest, []byte{delimiter})

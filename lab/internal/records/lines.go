@@ -16,17 +16,17 @@ import (
 type Layout struct {
 	// Envelope makes each line a JSON object with key, value, headers, timestamp and partition.
 	Envelope bool
-	// KeySeparator, if set, stands between the key and the value.
+	// KeySeparator, if set, is the text between the key and the value.
 	KeySeparator string
 	// SkipHeader leaves out the first line of a file that is not blank.
 	SkipHeader bool
 }
 
 // Read yields a record for each line of r that is not blank, as soon as the line
-// is complete. The name stands for r in errors.
+// is complete. Errors refer to r by name.
 func Read(name string, r io.Reader, layout Layout) Source {
 	return func(yield func(Record, error) bool) {
-		text, err := decoded(r)
+		text, err := decodeFile(r)
 		if err != nil {
 			if !errors.Is(err, io.EOF) {
 				yield(Record{}, unreadable(name, err))
@@ -60,9 +60,9 @@ func Read(name string, r io.Reader, layout Layout) Source {
 		}
 		switch err := lines.Err(); {
 		case errors.Is(err, bufio.ErrTooLong):
-			yield(Record{}, problem.Input("%s:%d: the line is longer than the limit of %d MiB", name, number, maxSize>>20).
-				Try("Write one record a line."))
-		case err != nil && errors.Is(err, check.refusal):
+			tooLong := problem.Input("%s:%d: the line is longer than the limit of %d MiB", name, number, maxSize>>20)
+			yield(Record{}, tooLong.Try("Write one record a line."))
+		case err != nil && errors.Is(err, check.failure):
 			yield(Record{}, fmt.Errorf("%s:%d: %w", name, number, err))
 		case err != nil:
 			yield(Record{}, unreadable(name, err))
@@ -70,7 +70,7 @@ func Read(name string, r io.Reader, layout Layout) Source {
 	}
 }
 
-// namesDelimiter knows the line, such as "sep=;", that some programs write above the header for Excel.
+// namesDelimiter recognises a line such as "sep=;", which some programs write above the header for Excel.
 func namesDelimiter(line []byte) bool {
 	return len(line) == len("sep=;") && bytes.HasPrefix(line, []byte("sep="))
 }
@@ -135,7 +135,8 @@ func (l Layout) parse(line []byte, record *Record) error {
 	case l.KeySeparator != "":
 		key, value, found := bytes.Cut(line, []byte(l.KeySeparator))
 		if !found {
-			return problem.Input("there is no %q after the key", l.KeySeparator).Try("Write each line as key%svalue.", l.KeySeparator)
+			return problem.Input("there is no %q after the key", l.KeySeparator).
+				Try("Write each line as key%svalue.", l.KeySeparator)
 		}
 		record.Key, record.Value, record.given = key, value, keyPart|valuePart
 	default:

@@ -18,8 +18,8 @@ type difference struct {
 
 func (d difference) String() string { return describe(d.name, d.want, d.got) }
 
-// Masked is String with the secrets hidden. It masks a field's values before it cuts them, which would hide
-// from the mask what they are.
+// Masked is String with the secrets hidden. It masks a field's values before it shortens them,
+// because the mask might not recognise a shortened secret.
 func (d Diff) Masked(mask func(string) string) string {
 	lines := make([]string, len(d.Lines))
 	for i, line := range d.Lines {

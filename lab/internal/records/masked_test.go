@@ -21,11 +21,13 @@ func TestAMaskedDiffShowsNoSecret(t *testing.T) {
 		`{"value":{"a":1,"b":{"vendor.licence.id":"ZZ#"}}}`:   "b.vendor.licence.id" + hidden,
 		`{"value":{"a":1,"b":{"c":{"d":"x#"}}}}`:              `b.c.d: expected "x5", got "x4"`,
 		`{"value":{"a":1,"q":"x://u:` + long + `#@h"}}`:       `got "x://******@h"  (the hidden parts differ)`,
-		`{"value":{"a":1,"q":"https://h/p?item=#"}}`:          `q: expected "https://h/p?item=5", got "https://h/p?item=4"`,
+
+		`{"value":{"a":1,"q":"https://h/p?item=#"}}`: `q: expected "https://h/p?item=5", got "https://h/p?item=4"`,
 	} {
 		with := func(digit string) []string { return []string{strings.Replace(record, "#", digit, 1)} }
 		diff, err := compare(t, Rules{}, Layout{Envelope: true}, with("5"), with("4")).Diff(t.Context())
-		if got := diff.Masked(sqltext.Mask); err != nil || strings.Contains(got, "ZZ") || !strings.HasSuffix(got, want) {
+		got := diff.Masked(sqltext.Mask)
+		if err != nil || strings.Contains(got, "ZZ") || !strings.HasSuffix(got, want) {
 			t.Errorf("got %v\n%s\nwant %s", err, got, want)
 		}
 	}

@@ -14,45 +14,46 @@ const (
 	// maxFields is how far into a record a diff looks for the fields that differ.
 	maxFields      = 200
 	maxDifferences = 5
-	// nearEnough is the share of two records that must agree for one to be shown as the other gone wrong.
-	nearEnough = 0.5
+	// minSimilarity is how similar two records must be, from 0 to 1, for a diff to show them as a pair.
+	minSimilarity = 0.5
 	// excerptLead is how much of a long text is shown before the place where it differs.
 	excerptLead = 20
 	absent      = "nothing"
 )
 
-// neighbour is an unexpected record that is near a missing one.
-type neighbour struct {
+// similarRecord is an unexpected record that is similar to a missing one.
+type similarRecord struct {
 	*sample
-	of          *sample
-	likeness    float64
+	missing     *sample
+	similarity  float64
 	differences []difference
 }
 
-// pair gives missing records their nearest unexpected ones, the best pairs first.
-func (c *Comparison) pair(missing, unexpected []*sample) map[*sample]neighbour {
+// pair matches each missing record with the most similar unexpected one. The most similar pairs are chosen first.
+func (c *Comparison) pair(missing, unexpected []*sample) map[*sample]similarRecord {
 	wanted := make([][]field, len(missing))
 	for i, s := range missing {
 		wanted[i] = c.digests.fields(&s.Record, s.given)
 	}
-	var candidates []neighbour
+	var candidates []similarRecord
 	for _, other := range unexpected {
 		got := map[parts][]field{}
 		for i, s := range missing {
 			if got[s.given] == nil {
 				got[s.given] = c.digests.fields(&other.Record, s.given)
 			}
-			likeness, differences := compareFields(wanted[i], got[s.given])
-			if likeness >= nearEnough || len(missing) == 1 && len(unexpected) == 1 && likeness > 0 {
-				candidates = append(candidates, neighbour{other, s, likeness, differences})
+			similarity, differences := compareFields(wanted[i], got[s.given])
+			if similarity >= minSimilarity || len(missing) == 1 && len(unexpected) == 1 && similarity > 0 {
+				candidates = append(candidates, similarRecord{other, s, similarity, differences})
 			}
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b neighbour) int { return cmp.Compare(b.likeness, a.likeness) })
-	pairs, taken := map[*sample]neighbour{}, map[*sample]bool{}
+	slices.SortStableFunc(candidates, func(a, b similarRecord) int { return cmp.Compare(b.similarity, a.similarity) })
+	pairs, taken := map[*sample]similarRecord{}, map[*sample]bool{}
 	for _, candidate := range candidates {
-		if !taken[candidate.of] && !taken[candidate.sample] {
-			pairs[candidate.of], taken[candidate.of], taken[candidate.sample] = candidate, true, true
+		if !taken[candidate.missing] && !taken[candidate.sample] {
+			pairs[candidate.missing] = candidate
+			taken[candidate.missing], taken[candidate.sample] = true, true
 		}
 	}
 	return pairs
@@ -97,7 +98,7 @@ func quoteData(data []byte) string {
 }
 
 // compareFields returns the share of the fields that agree, and the first few that do not.
-func compareFields(wanted, got []field) (likeness float64, differences []difference) {
+func compareFields(wanted, got []field) (similarity float64, differences []difference) {
 	total := max(len(wanted), len(got), 1)
 	got = slices.Clone(got)
 	differ := func(name, want, have string) {
@@ -112,11 +113,11 @@ func compareFields(wanted, got []field) (likeness float64, differences []differe
 			differ(want.name, want.value, absent)
 			continue
 		case got[i].value == want.value:
-			likeness++
+			similarity++
 		default:
 			differ(want.name, want.value, got[i].value)
 			if want.name == "" {
-				likeness += textLikeness(want.value, got[i].value)
+				similarity += textSimilarity(want.value, got[i].value)
 			}
 		}
 		got = slices.Delete(got, i, i+1)
@@ -124,7 +125,7 @@ func compareFields(wanted, got []field) (likeness float64, differences []differe
 	for _, extra := range got {
 		differ(extra.name, absent, extra.value)
 	}
-	return likeness / float64(total), differences
+	return similarity / float64(total), differences
 }
 
 func describe(name, want, got string) string {
@@ -147,8 +148,8 @@ func excerpt(text string) string {
 	return text[:runeStart(text, maxWidth/3)] + "..."
 }
 
-// textLikeness is the share of two quoted texts that their common start and end make up.
-func textLikeness(a, b string) float64 {
+// textSimilarity returns the fraction of two quoted texts that is their common prefix and suffix.
+func textSimilarity(a, b string) float64 {
 	const quotes = 2
 	longest, common := max(len(a), len(b)), commonPrefix(a, b)
 	for end := 1; common < min(len(a), len(b)) && a[len(a)-end] == b[len(b)-end]; end++ {

@@ -7,7 +7,7 @@ type order struct {
 	wanted []digest
 	// next holds, for each partition, the index in wanted after its last record.
 	next map[int]int
-	// late is the first record that came after one that it should have preceded, and early is that one.
+	// late is the first record that arrived out of order. early is the record that should have come after it.
 	late  *Record
 	early digest
 }

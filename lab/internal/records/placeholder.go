@@ -11,14 +11,15 @@ import (
 	"flinklab/lab/internal/problem"
 )
 
-// maker builds a placeholder from its arguments, or returns nil if they are wrong.
-type maker struct {
+// placeholderKind is one kind of placeholder.
+type placeholderKind struct {
 	example string
-	make    func(args []string, d dice) piece
+	// make builds the placeholder from its arguments, or returns nil if they are wrong.
+	make func(args []string, d random) piece
 }
 
-func makers() map[string]maker {
-	return map[string]maker{
+func placeholderKinds() map[string]placeholderKind {
+	return map[string]placeholderKind{
 		"n":       {"${n} or ${n % 10}", numberPiece},
 		"int":     {"${int 1 100}", integerPiece},
 		"decimal": {"${decimal 0.00 99.99}, with as many places in both", decimalPiece},
@@ -30,7 +31,7 @@ func makers() map[string]maker {
 	}
 }
 
-// placeholder compiles what stands between ${ and }. A last word such as #b only changes its random numbers.
+// placeholder compiles the text between ${ and }. A last word such as #b only changes its random numbers.
 func placeholder(inside string, seed int) (piece, error) {
 	words := strings.Fields(inside)
 	if modulus, found := strings.CutPrefix(inside, "n%"); found {
@@ -40,7 +41,7 @@ func placeholder(inside string, seed int) (piece, error) {
 	if len(words) > 0 {
 		name, args = words[0], words[1:]
 	}
-	known := makers()
+	known := placeholderKinds()
 	kind, found := known[strings.ToLower(name)]
 	if !found {
 		return nil, problem.Unknown("placeholder", clip(name), slices.Sorted(maps.Keys(known)))
@@ -49,13 +50,13 @@ func placeholder(inside string, seed int) (piece, error) {
 		args = args[:last]
 	}
 	words[0] = strings.ToLower(name)
-	if made := kind.make(args, newDice(words, seed)); made != nil {
+	if made := kind.make(args, newRandom(words, seed)); made != nil {
 		return made, nil
 	}
 	return nil, problem.Input("cannot read ${%s}", clip(inside)).Try("Write it like %s.", kind.example)
 }
 
-func numberPiece(args []string, _ dice) piece {
+func numberPiece(args []string, _ random) piece {
 	if len(args) == 0 {
 		return func(out []byte, n int64) []byte { return strconv.AppendInt(out, n, 10) }
 	}
@@ -67,8 +68,8 @@ func numberPiece(args []string, _ dice) piece {
 	return func(out []byte, n int64) []byte { return strconv.AppendInt(out, n%modulus, 10) }
 }
 
-// between returns a record's number from the range that args gives, both ends included.
-func between(args []string, d dice) func(n int64) int64 {
+// between returns a function that picks a random number from the range in args, both ends included.
+func between(args []string, d random) func(n int64) int64 {
 	if len(args) != 2 {
 		return nil
 	}
@@ -80,7 +81,7 @@ func between(args []string, d dice) func(n int64) int64 {
 	return func(n int64) int64 { return low + int64(d.below(n, uint64(high-low)+1)) }
 }
 
-func integerPiece(args []string, d dice) piece {
+func integerPiece(args []string, d random) piece {
 	draw := between(args, d)
 	if draw == nil {
 		return nil
@@ -88,7 +89,7 @@ func integerPiece(args []string, d dice) piece {
 	return func(out []byte, n int64) []byte { return strconv.AppendInt(out, draw(n), 10) }
 }
 
-func decimalPiece(args []string, d dice) piece {
+func decimalPiece(args []string, d random) piece {
 	var scaled []string
 	places := 0
 	for i, arg := range args {
@@ -113,21 +114,21 @@ func decimalPiece(args []string, d dice) piece {
 	}
 }
 
-func pickPiece(choices []string, d dice) piece {
+func pickPiece(choices []string, d random) piece {
 	if len(choices) == 0 {
 		return nil
 	}
 	return func(out []byte, n int64) []byte { return append(out, choices[d.below(n, uint64(len(choices)))]...) }
 }
 
-func cyclePiece(choices []string, _ dice) piece {
+func cyclePiece(choices []string, _ random) piece {
 	if len(choices) == 0 {
 		return nil
 	}
 	return func(out []byte, n int64) []byte { return append(out, choices[n%int64(len(choices))]...) }
 }
 
-func textPiece(args []string, d dice) piece {
+func textPiece(args []string, d random) piece {
 	length, err := strconv.Atoi(strings.Join(args, " "))
 	if err != nil || length < 0 || length > maxSize {
 		return nil
@@ -141,7 +142,7 @@ func textPiece(args []string, d dice) piece {
 	}
 }
 
-func uuidPiece(args []string, d dice) piece {
+func uuidPiece(args []string, d random) piece {
 	if len(args) > 0 {
 		return nil
 	}
@@ -153,7 +154,7 @@ func uuidPiece(args []string, d dice) piece {
 }
 
 // timePiece writes the start plus n steps, in the form that the start is written in.
-func timePiece(args []string, _ dice) piece {
+func timePiece(args []string, _ random) piece {
 	if len(args) < 2 {
 		return nil
 	}

@@ -27,9 +27,9 @@ type Record struct {
 	// Offset is set on records that come from Kafka.
 	Offset int64
 
-	// given holds the parts that an expected record states, and so the ones that are compared.
+	// given holds the parts that an expected record specifies. Only those are compared.
 	given parts
-	// line is where the record stands in its file, or 0.
+	// line is the record's line number in its file, or 0.
 	line int32
 }
 

@@ -17,13 +17,13 @@ const (
 type Rules struct {
 	// Format, if empty, is JSON when the first expected value is an object or an array, and otherwise text.
 	Format string
-	// Ordered wants the records of each partition in the expected order.
+	// Ordered requires the records of each partition to be in the expected order.
 	Ordered bool
 	// Upsert compares only the last record of each key, and a null value deletes its key.
 	Upsert bool
 	// Ignore names parts of the value: JSON fields such as order.time, or CSV columns from 1.
 	Ignore []string
-	// Delimiter stands between CSV columns. It is a comma if empty.
+	// Delimiter separates CSV columns. It is a comma if empty.
 	Delimiter string
 }
 
@@ -57,13 +57,13 @@ func (r Rules) Check() error {
 	return err
 }
 
-// form is a format's view of a key or a value.
+// form is how one format reads a key or a value.
 type form interface {
 	// normalize appends bytes that are the same for all data of the same meaning, unless data is not in the format.
 	normalize(out, data []byte) ([]byte, bool)
 	// fields splits what normalize wrote, for a diff.
 	fields(normal []byte) []field
-	// checkIgnored fails if what is ignored would hide a wrong record in the place of an expected one.
+	// checkIgnored fails if so much is ignored that a wrong record could match the expected one.
 	checkIgnored(expected *Record) error
 }
 
@@ -80,7 +80,8 @@ func newForm(rules Rules) (form, error) {
 		for _, name := range ignore {
 			column, err := strconv.Atoi(name)
 			if err != nil || column < 1 {
-				return nil, problem.Input("cannot ignore %q: CSV columns have no names", name).Try("Give the column's number, from 1.")
+				return nil, problem.Input("cannot ignore %q: CSV columns have no names", name).
+					Try("Give the column's number, from 1.")
 			}
 			columns = append(columns, column)
 		}
@@ -91,14 +92,15 @@ func newForm(rules Rules) (form, error) {
 		return form, nil
 	case Text:
 		if len(ignore) > 0 {
-			return nil, problem.Input("cannot ignore %q: text has no fields", ignore[0]).Try("Set format to json or csv.")
+			return nil, problem.Input("cannot ignore %q: text has no fields", ignore[0]).
+				Try("Set format to json or csv.")
 		}
 		return textForm{}, nil
 	}
 	return nil, problem.Unknown("format", format, []string{Text, JSON, CSV})
 }
 
-// textForm finds no structure in anything, which leaves data to be compared byte for byte.
+// textForm normalizes nothing, so data is compared byte for byte.
 type textForm struct{}
 
 func (textForm) normalize(out, _ []byte) ([]byte, bool) { return out, false }

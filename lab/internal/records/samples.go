@@ -47,7 +47,8 @@ func (s *samples) remove(d digest) {
 	if known == nil {
 		return
 	}
-	if known.times--; known.times == 0 {
+	known.times--
+	if known.times == 0 {
 		s.bytes -= known.size()
 		delete(s.byDigest, d)
 	}

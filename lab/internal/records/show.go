@@ -19,7 +19,7 @@ func show(r *Record, shown parts) string {
 	return visible(clip(string(appendEnvelope(nil, r, shown))))
 }
 
-// showData quotes only what would be hard to see bare.
+// showData adds quotes only to data that would be hard to see without them.
 func showData(data []byte) string {
 	text := clip(string(data))
 	switch {

@@ -4,7 +4,7 @@ package records
 // by their bytes, and a record replaces only one in its own partition.
 type upsert struct{ wanted, got map[digest]digest }
 
-// replaceWanted drops what was expected of the record's key so far, and tells whether the record takes its place.
+// replaceWanted removes the earlier expected record with the same key. It returns false if record deletes the key.
 func (c *Comparison) replaceWanted(record *Record, d digest) bool {
 	if !record.given.has(keyPart) {
 		return true

@@ -19,8 +19,8 @@ func NewReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// Read returns all of r as NewReader decodes it, with LF for every line end. It refuses text that is
-// not UTF-8, whose letters would turn into others, and more than limit bytes without reading the rest.
+// Read returns all of r as NewReader decodes it, with LF for every line end. It refuses text that is not UTF-8,
+// because its letters would be misread. It also refuses more than limit bytes, without reading the rest.
 func Read(r io.Reader, limit int64) (string, error) {
 	text, err := io.ReadAll(io.LimitReader(NewReader(r), limit+1))
 	if err != nil {
