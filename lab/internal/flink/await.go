@@ -12,7 +12,7 @@ import (
 
 const (
 	startLimit = 3 * time.Minute
-	// noLimit is for work as long as the user's data; only the context ends it.
+	// noLimit is for work whose duration depends on the user's data. Only the context ends it.
 	noLimit = time.Duration(math.MaxInt64)
 	// restartLoop is how many exceptions show that a job that once ran will not recover.
 	restartLoop = 2
@@ -26,15 +26,15 @@ var errNotListed = errors.New("the jobmanager does not list the job")
 type tracker struct {
 	cluster *Cluster
 	id      string
-	// tolerated is how many exceptions the job may survive.
-	tolerated int
+	// allowedFailures is how many exceptions the job may survive.
+	allowedFailures int
 	// runningSince is the job's Modified when it was first seen running.
 	runningSince int64
 	lastListed   time.Time
 }
 
-func (c *Cluster) track(id string, tolerated int) *tracker {
-	return &tracker{cluster: c, id: id, tolerated: tolerated, lastListed: time.Now()}
+func (c *Cluster) track(id string, allowedFailures int) *tracker {
+	return &tracker{cluster: c, id: id, allowedFailures: allowedFailures, lastListed: time.Now()}
 }
 
 // poll is a probe for wait.For. It returns the job, or a final error if that
@@ -52,22 +52,22 @@ func (t *tracker) poll(ctx context.Context) (Job, error) {
 		return job, wait.Stop(problem.Failure("job %s was cancelled", job.Label()))
 	}
 	t.lastListed = time.Now()
-	if !t.troubled(job) {
+	if !t.mayHaveFailed(job) {
 		return job, nil
 	}
 	failures, err := t.cluster.Failures(ctx, job)
 	switch {
 	case err != nil:
 		return job, err
-	case len(failures) > t.tolerated || len(failures) > 0 && job.State == Failed:
+	case len(failures) > t.allowedFailures || (len(failures) > 0 && job.State == Failed):
 		return job, wait.Stop(failures[0].Problem())
 	}
 	return job, nil
 }
 
-// troubled reports whether the job may have thrown, which spares a healthy
-// one the dearer request for its exceptions.
-func (t *tracker) troubled(job Job) bool {
+// mayHaveFailed reports whether the job may have thrown an exception.
+// It saves the slower request for the exceptions of a job that is healthy.
+func (t *tracker) mayHaveFailed(job Job) bool {
 	if job.State != Running {
 		return job.State == Failed || job.State == Restarting
 	}
@@ -83,8 +83,8 @@ func (c *Cluster) AwaitRunning(ctx context.Context, id string) error {
 	return c.awaitRunning(ctx, id, func(context.Context) {})
 }
 
-// awaitRunning calls meanwhile on each poll once the job has been scheduled.
-func (c *Cluster) awaitRunning(ctx context.Context, id string, meanwhile func(context.Context)) error {
+// awaitRunning calls onPoll on each poll once the job has been scheduled.
+func (c *Cluster) awaitRunning(ctx context.Context, id string, onPoll func(context.Context)) error {
 	t := c.track(id, 0)
 	return wait.For(ctx, "the job to run", startLimit, func(ctx context.Context) error {
 		job, err := t.poll(ctx)
@@ -92,7 +92,7 @@ func (c *Cluster) awaitRunning(ctx context.Context, id string, meanwhile func(co
 			return err
 		}
 		if job.State == Running {
-			meanwhile(ctx)
+			onPoll(ctx)
 		}
 		if job.Working() {
 			return nil

@@ -8,7 +8,7 @@ import (
 // Executor runs one statement, as Session.Execute does.
 type Executor func(ctx context.Context, statement string, out Output) (Result, error)
 
-// OnlyInserts reports whether a query is known never to take a row back. A result does
+// OnlyInserts reports whether a query is known never to update or delete a row. A result does
 // not say, so this reads the changelog mode of the top node of the query's plan.
 func OnlyInserts(ctx context.Context, execute Executor, query string) bool {
 	var plan string
@@ -17,5 +17,5 @@ func OnlyInserts(ctx context.Context, execute Executor, query string) bool {
 		return false
 	}})
 	_, mode, streaming := strings.Cut(plan, "changelogMode=[")
-	return strings.HasPrefix(mode, "I]") || plan != "" && !streaming
+	return strings.HasPrefix(mode, "I]") || (plan != "" && !streaming)
 }

@@ -101,11 +101,12 @@ func (c *Cluster) cancel(ctx context.Context, id string) error {
 	})
 }
 
-// jobPage reads a page about one job. When a busy jobmanager's cache expires, it fails the requests that wait for it.
+// jobPage reads a page about one job. It retries on status 500,
+// which a busy jobmanager returns if its cache expires while a request waits for it.
 func (c *Cluster) jobPage(ctx context.Context, path string, reply any) error {
 	return wait.For(ctx, "the jobmanager", requestLimit, func(ctx context.Context) error {
 		err := c.api.get(ctx, "/jobs/"+path, reply)
-		if err != nil && !refusedWith(err, http.StatusInternalServerError) {
+		if err != nil && !hasStatus(err, http.StatusInternalServerError) {
 			return wait.Stop(err)
 		}
 		return err

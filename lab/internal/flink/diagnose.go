@@ -7,12 +7,12 @@ import (
 	"strings"
 )
 
-// AskTaskmanager has the jobmanager put a question to a taskmanager. The list of
-// taskmanagers proves less: a dead one stays on it until its heartbeat times out.
+// AskTaskmanager checks that a taskmanager answers a request, sent through the jobmanager. The list of
+// taskmanagers cannot show that: a dead one stays on it until its heartbeat times out.
 func (c *Cluster) AskTaskmanager(ctx context.Context, id string) error {
 	err := c.api.get(ctx, "/taskmanagers/"+url.PathEscape(id)+"/logs", nil)
 	if err != nil && strings.Contains(err.Error(), "log file") {
-		return nil // to say that it has none is an answer too
+		return nil // it has no log file, but it did answer
 	}
 	return err
 }
@@ -22,5 +22,6 @@ func (c *Cluster) IsQuery(ctx context.Context, id string) bool {
 	type vertex struct{ Name string }
 	var job struct{ Vertices []vertex }
 	_ = c.jobPage(ctx, id, &job) // with no answer it counts as any other job
-	return slices.ContainsFunc(job.Vertices, func(v vertex) bool { return strings.Contains(v.Name, "Collect table sink") })
+	collects := func(v vertex) bool { return strings.Contains(v.Name, "Collect table sink") }
+	return slices.ContainsFunc(job.Vertices, collects)
 }

@@ -23,7 +23,7 @@ func (f *Failure) Error() string {
 }
 
 // Problem returns the failure as an error with its trace attached.
-func (f *Failure) Problem() error { return traced(f, f.Trace) }
+func (f *Failure) Problem() error { return withTrace(f, f.Trace) }
 
 // Failures returns a job's latest exceptions, newest first. The jobmanager
 // caches them for web.refresh-interval.
@@ -33,8 +33,8 @@ func (c *Cluster) Failures(ctx context.Context, job Job) ([]*Failure, error) {
 			Entries []struct {
 				Stacktrace string
 				Timestamp  int64
-				// TaskManagerID starts with taskmanager.host. Location, its stand-in
-				// where a release lacks it, comes from reverse DNS.
+				// TaskManagerID starts with taskmanager.host. Some releases lack it,
+				// and have only Location, which comes from reverse DNS.
 				TaskManagerID string
 				Location      string
 			}
@@ -69,7 +69,8 @@ func (c *Cluster) LastFailure(ctx context.Context, job Job) *Failure {
 func (c *Cluster) hostOfFailedTask(ctx context.Context, id string) string {
 	subtasks, _ := c.Subtasks(ctx, id)
 	for _, subtask := range subtasks {
-		if host, _, placed := strings.Cut(subtask.Taskmanager, ":"); placed && subtask.Status == Failed {
+		host, _, assigned := strings.Cut(subtask.Taskmanager, ":")
+		if assigned && subtask.Status == Failed {
 			return host
 		}
 	}

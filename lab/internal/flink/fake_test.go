@@ -14,7 +14,7 @@ import (
 // fake plays a gateway and a jobmanager with one job, for the orders of events
 // that a real cluster gives only by chance.
 type fake struct {
-	// pages are the statement's answers in turn, and states the job's. The last of each repeats.
+	// pages are the statement's answers in order, and states the job's. The last of each repeats.
 	pages, states []string
 	exceptions    int
 	// options is the WITH clause of the one table that the job reads.
@@ -76,7 +76,8 @@ func (f *fake) answer(r *http.Request) string {
 		_ = json.NewDecoder(r.Body).Decode(&body)
 		return `{"operationHandle":"` + strings.Fields(body.Statement)[0] + `"}`
 	case isResult && strings.Contains(path, "/SHOW/"):
-		return fmt.Sprintf(`{"resultType":"EOS","results":{"data":[{"fields":[%q]}]}}`, "CREATE TABLE t WITH (\n"+f.options+"\n)")
+		ddl := "CREATE TABLE t WITH (\n" + f.options + "\n)"
+		return fmt.Sprintf(`{"resultType":"EOS","results":{"data":[{"fields":[%q]}]}}`, ddl)
 	case isResult:
 		if f.onFetch != nil {
 			f.onFetch()
@@ -89,9 +90,11 @@ func (f *fake) answer(r *http.Request) string {
 	case path == "/jobs/overview":
 		return `{"jobs":[{"jid":"j","name":"copy",` + take(&f.states) + `}]}`
 	case path == "/jobs/j/plan":
-		return `{"plan":{"type":"STREAMING","nodes":[{"description":"[1]:TableSourceScan(table=[[c, d, t]], fields=[a])<br/>+- Sink<br/>"}]}}`
+		const description = "[1]:TableSourceScan(table=[[c, d, t]], fields=[a])<br/>+- Sink<br/>"
+		return `{"plan":{"type":"STREAMING","nodes":[{"description":"` + description + `"}]}}`
 	case path == "/jobs/j/exceptions":
-		entry := `{"stacktrace":"a.Outer: x\nCaused by: a.Inner: boom\n\tat x","taskManagerId":"taskmanager2:4000-ab12"},`
+		const trace = `a.Outer: x\nCaused by: a.Inner: boom\n\tat x`
+		entry := `{"stacktrace":"` + trace + `","taskManagerId":"taskmanager2:4000-ab12"},`
 		return `{"exceptionHistory":{"entries":[` + strings.TrimSuffix(strings.Repeat(entry, f.exceptions), ",") + `]}}`
 	}
 	return `{"sessionHandle":"s"}`

@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// heartbeatInterval is well inside the ten idle minutes after which the gateway drops a session.
+	// heartbeatInterval is much shorter than the ten idle minutes after which the gateway drops a session.
 	heartbeatInterval = time.Minute
-	// tidyLimit bounds clean-up that goes on after the caller's context has ended.
-	tidyLimit = 15 * time.Second
+	// cleanupLimit limits cleanup that goes on after the caller's context has ended.
+	cleanupLimit = 15 * time.Second
 )
 
 // Gateway is the /v2 API of Flink's SQL gateway.
@@ -66,7 +66,19 @@ func (s *Session) keepAlive(ctx context.Context) {
 // Close ends the session, even if ctx has ended. The jobs of its INSERTs run on.
 func (s *Session) Close(ctx context.Context) error {
 	s.stopHeartbeat()
-	ctx, cancel := wait.Tidying(ctx, tidyLimit)
+	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
 	defer cancel()
 	return s.api.call(ctx, http.MethodDelete, s.path, nil, nil)
+}
+
+// Settings returns the session's options, or nothing if they cannot be shown.
+func (s *Session) Settings(ctx context.Context) map[string]string {
+	settings := map[string]string{}
+	_, _ = s.Execute(ctx, "SET", Output{Row: func(row Row) bool {
+		if cells := row.Cells(); len(cells) == 2 {
+			settings[cells[0]] = cells[1]
+		}
+		return true
+	}})
+	return settings
 }

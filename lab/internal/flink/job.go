@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// longName is the length past which a job goes by its id in messages.
+// longName is the length past which messages name a job by its id.
 const longName = 100
 
 // The states of a job that callers tell apart.
@@ -53,7 +53,7 @@ func (j Job) Label() string {
 	return j.Name
 }
 
-// Progress says how far the job is, for the message of a wait that ran out.
+// Progress says how far the job is, for the message of a wait that timed out.
 func (j Job) Progress() error {
 	return fmt.Errorf("job %s is %s, with %d of %d tasks running", j.Label(), j.State, j.Tasks.Running, j.Tasks.Total)
 }

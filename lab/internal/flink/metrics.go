@@ -67,10 +67,11 @@ func (m Metrics) get(ctx context.Context, path, names string) (map[string]float6
 }
 
 // Refresh returns once the cache holds what the taskmanagers reported after the call, apart from those
-// on the skipped hosts. A report has no time, so this watches numbers that change with each one.
+// on the skipped hosts. A report has no timestamp, so this watches numbers that change with each one.
 func (m Metrics) Refresh(ctx context.Context, limit time.Duration, skip func(host string) bool) error {
 	// The first change may come from a report that was already on its way.
 	const enough = 2
+	const alwaysChanging = "Status.JVM.CPU.Time,Status.JVM.Memory.Heap.Used"
 	last, changes := map[string]map[string]float64{}, map[string]int{}
 	return wait.For(ctx, "fresh metrics", limit, func(ctx context.Context) (stale error) {
 		ids, err := m.cluster.TaskmanagerIDs(ctx)
@@ -81,14 +82,15 @@ func (m Metrics) Refresh(ctx context.Context, limit time.Duration, skip func(hos
 			if changes[id] >= enough || skip(HostOf(id)) {
 				continue
 			}
-			now, err := m.get(ctx, "/taskmanagers/"+url.PathEscape(id)+"/metrics", "Status.JVM.CPU.Time,Status.JVM.Memory.Heap.Used")
+			now, err := m.get(ctx, "/taskmanagers/"+url.PathEscape(id)+"/metrics", alwaysChanging)
 			if err != nil {
 				return err
 			}
 			if before, seen := last[id]; seen && !maps.Equal(before, now) {
 				changes[id]++
 			}
-			if last[id] = now; changes[id] < enough {
+			last[id] = now
+			if changes[id] < enough {
 				stale = fmt.Errorf("%s reports none; see metrics.fetcher.update-interval", HostOf(id))
 			}
 		}

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// healthInterval is how often the job behind a silent query is looked at.
+	// healthInterval is how often a query's job is checked while it returns no rows.
 	healthInterval = 250 * time.Millisecond
-	// cancelDelay is how long a query that its user has left may take to start before it is cancelled.
+	// cancelDelay limits the wait for an unwanted query to start, so that it can be cancelled safely.
 	cancelDelay = 8 * time.Second
 )
 
@@ -34,7 +34,7 @@ type operation struct {
 	path    string
 	// token numbers the next page.
 	token int
-	// planned is set once the gateway has said what became of the statement.
+	// planned is set once the gateway has said whether the statement succeeded.
 	planned bool
 	jobID   string
 	// format is the row format that pages are asked for in.
@@ -64,7 +64,8 @@ func (op *operation) fetch(ctx context.Context) (*page, error) {
 	if unwritable(err) && op.format == asJSON {
 		op.format = asText
 		return op.fetch(ctx)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	if p.ResultType != "NOT_READY" {
@@ -73,7 +74,7 @@ func (op *operation) fetch(ctx context.Context) (*page, error) {
 	return &p, nil
 }
 
-// firstPage waits until the statement has been planned and carried out or submitted.
+// firstPage waits until the statement has been planned and castExpressions out or submitted.
 func (op *operation) firstPage(ctx context.Context) error {
 	return wait.For(ctx, "the statement", noLimit, func(ctx context.Context) error {
 		p, err := op.fetch(ctx)
@@ -90,7 +91,7 @@ func (op *operation) firstPage(ctx context.Context) error {
 	})
 }
 
-// deliver hands the rows of all pages to out.
+// deliver passes the rows of all pages to out.
 func (op *operation) deliver(ctx context.Context, out Output) (err error) {
 	restore, err := op.readInstantsInUTC(ctx)
 	defer func() {
@@ -144,11 +145,11 @@ func (op *operation) nextRows(ctx context.Context, job *tracker) (next *page, er
 	return next, err
 }
 
-// outcome prefers the jobmanager's account of how a query ended to the
-// gateway's, which lacks where an exception was thrown.
-func (op *operation) outcome(ctx context.Context, job *tracker, gateway error) error {
+// outcome returns the error that a query ended with. It prefers the jobmanager's error
+// to the gateway's, which does not say where an exception was thrown.
+func (op *operation) outcome(ctx context.Context, job *tracker, gatewayErr error) error {
 	if op.jobID == "" {
-		return gateway
+		return gatewayErr
 	}
 	state, found, _ := job.cluster.Job(ctx, op.jobID)
 	if found && state.State == Canceled {
@@ -159,13 +160,13 @@ func (op *operation) outcome(ctx context.Context, job *tracker, gateway error) e
 			return failure.Problem()
 		}
 	}
-	return gateway
+	return gatewayErr
 }
 
 // close frees the operation and, unless keepJob is set, cancels its job.
 // Errors are dropped: they would only hide the statement's own outcome.
 func (op *operation) close(ctx context.Context, keepJob bool) {
-	ctx, cancel := wait.Tidying(ctx, tidyLimit)
+	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
 	defer cancel()
 	if !op.planned {
 		_ = op.firstPage(ctx) // it may be about to submit a job

@@ -15,7 +15,7 @@ import (
 type Plan struct {
 	Batch    bool
 	Vertices []Vertex
-	// SQL is true if a session of lab's planned the job. Only then are the options of its tables known.
+	// SQL is true if one of lab's SQL sessions planned the job. Only then are the options of its tables known.
 	SQL bool
 	// Settings holds the session's options. They are read only for a job with watermarks, unless the caller adds them.
 	Settings map[string]string
@@ -75,7 +75,8 @@ func (c *Cluster) readPlan(ctx context.Context, id string) (*Plan, error) {
 			vertex.Inputs = append(vertex.Inputs, input.ID)
 		}
 		for line := range strings.SplitSeq(node.Description, "<br/>") {
-			if line = treeMarks.ReplaceAllString(html.UnescapeString(line), ""); line != "" {
+			line = treeMarks.ReplaceAllString(html.UnescapeString(line), "")
+			if line != "" {
 				vertex.Operators = append(vertex.Operators, Operator{Description: line})
 			}
 		}
@@ -112,7 +113,7 @@ func (p *Plan) HasWatermarks() bool {
 
 // MakesWatermarks reports whether an operator of SQL gives a table its watermark.
 func (o Operator) MakesWatermarks() bool {
-	return o.Kind() == "WatermarkAssigner" || o.Reads() && strings.Contains(o.Description, "watermark=[")
+	return o.Kind() == "WatermarkAssigner" || (o.Reads() && strings.Contains(o.Description, "watermark=["))
 }
 
 // Kind returns the word that starts the description, such as "Calc".
@@ -139,7 +140,8 @@ func (o Operator) Commits() bool { return strings.HasSuffix(o.Description, ": Co
 
 // Writes reports whether the operator is a sink.
 func (o Operator) Writes() bool {
-	return strings.HasPrefix(o.Description, "Sink(") || strings.HasPrefix(o.Description, "Sink: ") || strings.HasSuffix(o.Description, ": Writer")
+	isOlderSink := strings.HasPrefix(o.Description, "Sink(") || strings.HasPrefix(o.Description, "Sink: ")
+	return isOlderSink || strings.HasSuffix(o.Description, ": Writer")
 }
 
 // ForgetSinks drops the options of the tables that the job writes to.
@@ -149,4 +151,9 @@ func (p *Plan) ForgetSinks() {
 			operator.Table = nil
 		}
 	}
+}
+
+// Collects reports whether the operator is the sink that hands a query's rows to its client.
+func (o Operator) Collects() bool {
+	return strings.Contains(o.Description, "anonymous_collect") || strings.Contains(o.Description, "Collect table sink")
 }

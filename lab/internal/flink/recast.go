@@ -18,20 +18,20 @@ import (
 
 // The gateway's JSON has no form for some types, and drops the fraction of a TIME. Its other row format is text,
 // in which {1=a, 2=b} may be a map of one entry or of two. So a query with such a column is replaced by one that
-// casts the column to a type which JSON holds in full. Text is the last resort,
-// for all columns of the query.
+// casts the column to a type which JSON holds in full. If that is not possible,
+// all columns of the query are read as text.
 
 // deployLimit is how long a query that is replaced may take to start.
 const deployLimit = 30 * time.Second
 
-// unwritable tells whether the gateway has a page, and no way to write it.
+// unwritable reports whether the gateway has a page of rows that it cannot write as JSON.
 func unwritable(err error) bool {
-	r, ok := errors.AsType[*refusal](err)
+	r, ok := errors.AsType[*statusError](err)
 	return ok && strings.Contains(r.cause, "Could not map response to JSON")
 }
 
-// start is begin for a statement whose rows may need casts.
-func (s *Session) start(ctx context.Context, statement string) (*operation, error) {
+// beginWithCasts is like begin, but replaces a query whose columns need casts.
+func (s *Session) beginWithCasts(ctx context.Context, statement string) (*operation, error) {
 	op, err := s.begin(ctx, statement)
 	if op != nil && unwritable(err) {
 		op.discard(ctx)
@@ -47,7 +47,7 @@ func (s *Session) start(ctx context.Context, statement string) (*operation, erro
 	if !anyColumn(columns, needsCast) {
 		return op, nil
 	}
-	expressions, changed := carried(columns, s.castsRowsWrongly(ctx))
+	expressions, changed := castExpressions(columns, s.castsRowsWrongly(ctx))
 	if !changed {
 		return op, nil
 	}
@@ -70,14 +70,15 @@ func (op *operation) discard(ctx context.Context) {
 	op.close(ctx, false)
 }
 
-// awaitDeployment comes before a query is cancelled: cancelling its sink before that has
-// opened throws an exception that kills the taskmanager.
+// awaitDeployment must be called before a query is cancelled. Cancelling a sink that has not
+// opened yet throws an exception that kills the taskmanager.
 func (op *operation) awaitDeployment(ctx context.Context, limit time.Duration) {
 	_ = wait.For(ctx, "the job to run", limit, func(ctx context.Context) error {
 		jobs, err := op.session.cluster.Jobs(ctx)
 		for _, job := range jobs {
 			// Without a first page, the job's id is not known.
-			if (op.jobID == "" || job.ID == op.jobID) && !job.Working() && !job.Ended() && job.State != Restarting {
+			mayBeOurs := op.jobID == "" || job.ID == op.jobID
+			if mayBeOurs && !job.Working() && !job.Ended() && job.State != Restarting {
 				return job.Progress()
 			}
 		}
@@ -85,21 +86,22 @@ func (op *operation) awaitDeployment(ctx context.Context, limit time.Duration) {
 	})
 }
 
-// castsRowsWrongly tells whether a cast may give every row of a collection the values of the last (FLINK-32296).
+// castsRowsWrongly reports whether a cast may give every row of a collection the values of the last (FLINK-32296).
 func (g *Gateway) castsRowsWrongly(ctx context.Context) bool {
 	var info struct{ Version string }
 	return g.api.get(ctx, "/v2/info", &info) != nil || !versions.AtLeast(info.Version, "1.17.2")
 }
 
-// carried returns an expression for each column, and whether any is a cast.
-func carried(columns []column, spareRows bool) (expressions []string, changed bool) {
+// castExpressions returns an expression for each column, and whether any is a cast.
+// With skipRowCollections, it does not cast collections of rows.
+func castExpressions(columns []column, skipRowCollections bool) (expressions []string, changed bool) {
 	for _, c := range columns {
 		t, expression := c.LogicalType, quoteName(c.Name)
-		if t.has(needsCast) && !t.has(resistsCast) && (!spareRows || !t.has(collectsRows)) {
-			if t.has(func(t *sqlType) bool { key, _ := t.entry(); return key.has(needsCast) }) {
-				expression = cast(expression, t.carrier(false))
+		if t.has(needsCast) && !t.has(hasNoSafeCast) && (!skipRowCollections || !t.has(isRowCollection)) {
+			if t.has(keyNeedsCast) {
+				expression = cast(expression, t.castTarget(false))
 			}
-			expression, changed = cast(expression, t.carrier(true)), true
+			expression, changed = cast(expression, t.castTarget(true)), true
 		}
 		expressions = append(expressions, expression)
 	}

@@ -44,17 +44,17 @@ func newREST(server, url, token string) rest {
 	}
 }
 
-// refusal is a server's answer that is not a success.
-type refusal struct {
+// statusError is a server's answer that is not a success.
+type statusError struct {
 	status int
 	cause  string
 }
 
-func (r *refusal) Error() string { return r.cause }
+func (e *statusError) Error() string { return e.cause }
 
-func refusedWith(err error, status int) bool {
-	r, ok := errors.AsType[*refusal](err)
-	return ok && r.status == status
+func hasStatus(err error, status int) bool {
+	e, ok := errors.AsType[*statusError](err)
+	return ok && e.status == status
 }
 
 func (r rest) get(ctx context.Context, path string, reply any) error {
@@ -69,18 +69,18 @@ func (r rest) call(ctx context.Context, method, path string, body, reply any) er
 	}
 	response, err := r.client.Do(request)
 	if err != nil {
-		return r.silent(ctx, err)
+		return r.noAnswer(ctx, err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return r.refused(ctx, response)
+		return r.errorFrom(ctx, response)
 	}
 	answer, err := io.ReadAll(response.Body)
 	if err == nil && reply != nil {
 		err = json.Unmarshal(answer, reply)
 	}
 	if err != nil {
-		return r.silent(ctx, err)
+		return r.noAnswer(ctx, err)
 	}
 	return nil
 }
@@ -104,32 +104,34 @@ func (r rest) request(ctx context.Context, method, path string, body any) (*http
 	return request, nil
 }
 
-func (r rest) silent(ctx context.Context, err error) error {
+func (r rest) noAnswer(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return problem.Env("%s does not answer: %w", r.server, err).Try("See `lab status` and `lab logs`.")
 }
 
-// refused turns an error page, a list of messages and stack traces, into its root cause.
-func (r rest) refused(ctx context.Context, response *http.Response) error {
+// errorFrom turns an error page, a list of messages and stack traces, into its root cause.
+func (r rest) errorFrom(ctx context.Context, response *http.Response) error {
 	if response.StatusCode == http.StatusUnauthorized {
-		return problem.Env("%s does not take this lab's token", r.server).Try("Run `lab up` to put the lab's files in order.")
+		return problem.Env("%s does not take this lab's token", r.server).
+			Try("Run `lab up` to put the lab's files in order.")
 	}
 	var page struct{ Errors []string }
-	if json.NewDecoder(io.LimitReader(response.Body, maxErrorBytes)).Decode(&page) != nil || len(page.Errors) == 0 {
+	err := json.NewDecoder(io.LimitReader(response.Body, maxErrorBytes)).Decode(&page)
+	if err != nil || len(page.Errors) == 0 {
 		// Flink's own errors are JSON, so these come from the proxy.
 		if response.StatusCode >= http.StatusBadGateway && response.StatusCode <= http.StatusGatewayTimeout {
-			return r.silent(ctx, errors.New("the lab's proxy cannot reach it"))
+			return r.noAnswer(ctx, errors.New("the lab's proxy cannot reach it"))
 		}
-		return problem.Env("%w", &refusal{response.StatusCode, r.server + " answered " + response.Status})
+		return problem.Env("%w", &statusError{response.StatusCode, r.server + " answered " + response.Status})
 	}
 	trace := page.Errors[len(page.Errors)-1]
 	trace = strings.TrimPrefix(trace, "<Exception on server side:\n")
 	trace = strings.TrimSpace(strings.TrimSuffix(trace, "End of exception on server side>"))
-	return traced(&refusal{response.StatusCode, RootCause(trace)}, trace)
+	return withTrace(&statusError{response.StatusCode, RootCause(trace)}, trace)
 }
 
-func traced(cause error, trace string) error {
+func withTrace(cause error, trace string) error {
 	return problem.Failure("%w", cause).WithLog(trace)
 }

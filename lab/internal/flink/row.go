@@ -10,7 +10,7 @@ import (
 type Row struct {
 	// Kind is +I (insert), -U and +U (before and after an update) or -D (delete).
 	Kind string
-	// Fields hold each value in one spelling: two values of a column are equal if their JSON is.
+	// Fields hold each value in a normal form: two values of a column are equal if their JSON is.
 	Fields []json.RawMessage
 
 	schema *schema
@@ -20,7 +20,8 @@ type Row struct {
 func (r Row) Cells() []string {
 	cells := make([]string, len(r.Fields))
 	for i, field := range r.Fields {
-		if cells[i] = string(field); cells[i] == "null" {
+		cells[i] = string(field)
+		if cells[i] == "null" {
 			cells[i] = "NULL"
 		}
 		_ = json.Unmarshal(field, &cells[i]) // unquotes a string, and leaves all else as it is
@@ -28,16 +29,17 @@ func (r Row) Cells() []string {
 	return cells
 }
 
-// Respell rewrites values that a user wrote for this row's columns in the spelling of Fields.
+// Respell rewrites values that a user wrote for this row's columns in the normal form of Fields.
 // A value that its column's type cannot hold stays as it is, and so equals no field.
 func (r Row) Respell(values []json.RawMessage) error {
 	if r.schema == nil {
 		return nil
 	}
 	for i, c := range r.schema.columns[:min(len(values), len(r.schema.columns))] {
-		spelling := speller{zone: r.schema.zone}
-		if values[i] = spelling.value(c.LogicalType, values[i]); spelling.doubt != nil {
-			return fmt.Errorf("column %s: %w", c.Name, spelling.doubt)
+		normal := normalizer{zone: r.schema.zone}
+		values[i] = normal.value(c.LogicalType, values[i])
+		if normal.ambiguity != nil {
+			return fmt.Errorf("column %s: %w", c.Name, normal.ambiguity)
 		}
 	}
 	return nil
@@ -60,12 +62,12 @@ func (s *schema) names() []string {
 
 // row reads the gateway's fields, which are in the given row format.
 func (s *schema) row(kind string, fields []json.RawMessage, format string) Row {
-	spelling := speller{zone: s.zone, fromFlink: true}
+	normal := normalizer{zone: s.zone, fromFlink: true}
 	for i, c := range s.columns[:min(len(fields), len(s.columns))] {
 		if text, ok := unquoted(fields[i]); ok && format == asText {
 			fields[i] = fromText(c.LogicalType, text)
 		}
-		fields[i] = spelling.value(c.LogicalType, fields[i])
+		fields[i] = normal.value(c.LogicalType, fields[i])
 	}
 	return Row{Kind: shortKind(kind), Fields: fields, schema: s}
 }

@@ -29,7 +29,7 @@ func (c *Cluster) Checkpointing(ctx context.Context, id string) (Checkpointing, 
 		Unaligned bool `json:"unaligned_checkpoints"`
 	}
 	err := c.jobPage(ctx, id+"/checkpoints/config", &config)
-	if refusedWith(err, http.StatusNotFound) {
+	if hasStatus(err, http.StatusNotFound) {
 		return Checkpointing{}, nil
 	}
 	return Checkpointing{On: err == nil && config.Interval != never, Unaligned: config.Unaligned}, err
@@ -39,7 +39,7 @@ func (c *Cluster) Checkpointing(ctx context.Context, id string) (Checkpointing, 
 func (c *Cluster) Restored(ctx context.Context, id string) (bool, error) {
 	var page struct{ Counts struct{ Restored int } }
 	err := c.jobPage(ctx, id+"/checkpoints", &page)
-	if refusedWith(err, http.StatusNotFound) {
+	if hasStatus(err, http.StatusNotFound) {
 		return false, nil
 	}
 	return page.Counts.Restored > 0, err
@@ -78,17 +78,18 @@ type snapshotStatus struct {
 	}
 }
 
-// snapshot starts an asynchronous operation at one path, and follows it at another.
-func (c *Cluster) snapshot(ctx context.Context, id, start, follow string, body any) (location string, err error) {
+// snapshot starts an asynchronous operation at one path, and polls its status at another.
+// It returns the location of a savepoint.
+func (c *Cluster) snapshot(ctx context.Context, id, startPath, statusPath string, body any) (string, error) {
 	var trigger struct {
 		ID string `json:"request-id"`
 	}
-	if err := c.api.call(ctx, http.MethodPost, "/jobs/"+id+"/"+start, body, &trigger); err != nil {
+	if err := c.api.call(ctx, http.MethodPost, "/jobs/"+id+"/"+startPath, body, &trigger); err != nil {
 		return "", err
 	}
 	var status snapshotStatus
-	err = wait.For(ctx, "a snapshot of the job's state", snapshotLimit, func(ctx context.Context) error {
-		if err := c.api.get(ctx, "/jobs/"+id+"/"+follow+"/"+trigger.ID, &status); err != nil {
+	err := wait.For(ctx, "a snapshot of the job's state", snapshotLimit, func(ctx context.Context) error {
+		if err := c.api.get(ctx, "/jobs/"+id+"/"+statusPath+"/"+trigger.ID, &status); err != nil {
 			return wait.Stop(err)
 		}
 		if status.Status.ID != "COMPLETED" {
@@ -96,8 +97,9 @@ func (c *Cluster) snapshot(ctx context.Context, id, start, follow string, body a
 		}
 		return nil
 	})
-	if trace := cmp.Or(status.Operation.CheckpointFailure.Trace, status.Operation.SavepointFailure.Trace); trace != "" {
-		return "", traced(errors.New(RootCause(trace)), trace)
+	trace := cmp.Or(status.Operation.CheckpointFailure.Trace, status.Operation.SavepointFailure.Trace)
+	if trace != "" {
+		return "", withTrace(errors.New(RootCause(trace)), trace)
 	}
 	return status.Operation.Location, err
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The gateway's names of the types that need more than passing on.
+// The gateway's names of the types that need special handling.
 const (
 	typeArray     = "ARRAY"
 	typeMap       = "MAP"
@@ -46,7 +46,7 @@ func (t *sqlType) entry() (key, value *sqlType) {
 	return t.KeyType, t.ValueType
 }
 
-// has tells whether t, or any type inside it, passes the test.
+// has reports whether t, or any type inside it, passes the test.
 func (t *sqlType) has(test func(*sqlType) bool) bool {
 	if t == nil {
 		return false
@@ -72,42 +72,48 @@ func isNumber(t *sqlType) bool {
 	return strings.HasSuffix(t.Type, "INT") || t.Type == "INTEGER" || t.Type == typeDecimal || isFloat(t)
 }
 
-// needsCast tells whether the gateway's JSON has no form for a type, or one that drops a part of its value.
+// needsCast reports whether the gateway's JSON has no form for a type, or one that drops a part of its value.
 func needsCast(t *sqlType) bool {
 	key, _ := t.entry()
-	return t.Type == typeTime || t.Type == "RAW" || key != nil && !isText(key)
+	return t.Type == typeTime || t.Type == "RAW" || (key != nil && !isText(key))
 }
 
-// resistsCast tells whether Flink has no cast that makes a type fit for JSON. As text, bytes would run together.
-func resistsCast(t *sqlType) bool {
+func keyNeedsCast(t *sqlType) bool {
+	key, _ := t.entry()
+	return key.has(needsCast)
+}
+
+// hasNoSafeCast reports whether Flink has no cast that makes a type fit for JSON.
+// Two different binary keys could become the same text.
+func hasNoSafeCast(t *sqlType) bool {
 	key, _ := t.entry()
 	return t.Type == "VARIANT" || key.has(isBinary)
 }
 
-// collectsRows tells whether t is an array, a map or a multiset with rows inside.
-func collectsRows(t *sqlType) bool {
+// isRowCollection reports whether t is an array, a map or a multiset with rows inside.
+func isRowCollection(t *sqlType) bool {
 	return t.Type != typeRow && t.has(func(inner *sqlType) bool { return inner.Type == typeRow })
 }
 
-// carrier returns, in SQL, a type that holds all of t's values and that the gateway writes in full.
-// Keys get there in two casts, because a time as text has no fraction either.
-func (t *sqlType) carrier(textKeys bool) string {
+// castTarget returns, in SQL, a type that holds all of t's values and that the gateway writes in full.
+// Keys need two casts, first without textKeys, because a TIME that is cast straight to text loses its fraction.
+func (t *sqlType) castTarget(textKeys bool) string {
 	key, value := t.entry()
 	keys := "STRING"
 	if key != nil && !textKeys {
-		keys = key.carrier(false)
+		keys = key.castTarget(false)
 	}
 	switch t.Type {
 	case typeArray:
-		return "ARRAY<" + t.ElementType.carrier(textKeys) + ">"
+		return "ARRAY<" + t.ElementType.castTarget(textKeys) + ">"
 	case typeMap:
-		return "MAP<" + keys + ", " + value.carrier(textKeys) + ">"
+		return "MAP<" + keys + ", " + value.castTarget(textKeys) + ">"
 	case typeMultiset:
 		return "MULTISET<" + keys + ">"
 	case typeRow:
 		fields := make([]string, len(t.Fields))
 		for i, field := range t.Fields {
-			fields[i] = quoteName(field.Name) + " " + field.FieldType.carrier(textKeys)
+			fields[i] = quoteName(field.Name) + " " + field.FieldType.castTarget(textKeys)
 		}
 		return "ROW<" + strings.Join(fields, ", ") + ">"
 	case typeDecimal:

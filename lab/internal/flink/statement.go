@@ -14,7 +14,7 @@ import (
 type Output struct {
 	// Columns is called once, before the rows.
 	Columns func([]string)
-	// Row returns false when it has had enough.
+	// Row returns false when it wants no more rows.
 	Row func(Row) bool
 	// Job is called as soon as the statement has submitted a job.
 	Job func(id string)
@@ -25,7 +25,7 @@ type Output struct {
 // ErrTimeUp says that a query was still running at its Output's Limit.
 var ErrTimeUp = errors.New("the query is still running")
 
-// Result is what a statement left behind.
+// Result says which job a statement started.
 type Result struct {
 	// JobID is the job that the statement submitted, if any. It is set on failure too.
 	JobID string
@@ -35,12 +35,12 @@ type Result struct {
 
 // Execute runs one statement. A streaming INSERT returns once all its tasks
 // run, and a bounded one when it has finished. A query returns when its rows
-// end or out has had enough. If the statement fails or ctx ends, its job is cancelled.
+// end or out wants no more. If the statement fails or ctx ends, its job is cancelled.
 func (s *Session) Execute(ctx context.Context, statement string, out Output) (Result, error) {
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
 	}
-	op, err := s.start(ctx, statement)
+	op, err := s.beginWithCasts(ctx, statement)
 	if op == nil {
 		return Result{}, err
 	}
@@ -52,7 +52,8 @@ func (s *Session) Execute(ctx context.Context, statement string, out Output) (Re
 	return Result{JobID: op.jobID, Streaming: streaming}, err
 }
 
-// begin submits a statement as it is, and reads its first page. Unless it is nil, the caller closes the operation.
+// begin submits a statement as it is, and reads its first page.
+// The caller must close the operation if it is not nil, even after an error.
 func (s *Session) begin(ctx context.Context, statement string) (*operation, error) {
 	op, err := s.submit(ctx, statement)
 	if err != nil {
@@ -63,10 +64,11 @@ func (s *Session) begin(ctx context.Context, statement string) (*operation, erro
 
 func (s *Session) submit(ctx context.Context, statement string) (*operation, error) {
 	// An interrupted request could leave a job that nobody knows of.
-	ctx, cancel := wait.Tidying(ctx, tidyLimit)
+	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
 	defer cancel()
 	var reply struct{ OperationHandle string }
-	if err := s.api.call(ctx, http.MethodPost, s.path+"/statements", map[string]string{"statement": statement}, &reply); err != nil {
+	body := map[string]string{"statement": statement}
+	if err := s.api.call(ctx, http.MethodPost, s.path+"/statements", body, &reply); err != nil {
 		return nil, err
 	}
 	return &operation{session: s, path: s.path + "/operations/" + reply.OperationHandle, format: asJSON}, nil
@@ -86,7 +88,7 @@ func (s *Session) follow(ctx context.Context, op *operation, out Output) (stream
 }
 
 func (s *Session) awaitInsert(ctx context.Context, op *operation) (streaming bool, err error) {
-	// Asking while the tasks deploy adds nothing to the wait.
+	// Read the plan while the tasks deploy, when that costs no extra time.
 	var bounded, known bool
 	err = s.cluster.awaitRunning(ctx, op.jobID, func(ctx context.Context) {
 		if !known {
@@ -102,12 +104,13 @@ func (s *Session) awaitInsert(ctx context.Context, op *operation) (streaming boo
 	return false, s.cluster.awaitFinished(ctx, op.jobID)
 }
 
-// awaitPlan outlasts a copy of the job, from before it had a plan, in the jobmanager's cache.
+// awaitPlan retries, because the jobmanager may have cached the job before it had a plan.
 func (s *Session) awaitPlan(ctx context.Context, jobID string) (bounded bool, err error) {
 	err = wait.For(ctx, "the job's plan", requestLimit, func(ctx context.Context) error {
 		var known bool
-		if bounded, known = s.bounded(ctx, jobID); !known {
-			return errors.New("the jobmanager does not show it")
+		bounded, known = s.bounded(ctx, jobID)
+		if !known {
+			return errNoPlan
 		}
 		return nil
 	})

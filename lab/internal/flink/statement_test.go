@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -110,11 +111,12 @@ func TestInterruptDuringPlanningCancelsTheJobThatFollows(t *testing.T) {
 }
 
 func TestFailedStatementGivesItsRootCause(t *testing.T) {
-	f := &fake{pages: []string{`{"errors":["Internal server error.",
-		"<Exception on server side:\na.Outer: x\nCaused by: a.Inner: no table\n\tat x\n\nEnd of exception on server side>"]}`}}
+	const trace = "a.Outer: x\nCaused by: a.Inner: no table\n\tat x"
+	message := "<Exception on server side:\n" + trace + "\n\nEnd of exception on server side>"
+	f := &fake{pages: []string{`{"errors":["Internal server error.",` + strconv.Quote(message) + `]}`}}
 	_, err := f.open(t).Execute(t.Context(), "SELECT", Output{})
 	p := problem.Of(err)
-	if p.Error() != "Inner: no table" || p.Kind != problem.Failed || p.Log != "a.Outer: x\nCaused by: a.Inner: no table\n\tat x" {
+	if p.Error() != "Inner: no table" || p.Kind != problem.Failed || p.Log != trace {
 		t.Errorf("got %q of kind %d with %q", p, p.Kind, p.Log)
 	}
 }
@@ -128,7 +130,8 @@ func TestSilentServerIsTheEnvironmentsFault(t *testing.T) {
 }
 
 func TestHintMakesASourceBounded(t *testing.T) {
-	options := hintedOptions("]], fields=[a], hints=[[[OPTIONS options:{connector=kafka, scan.bounded.mode=latest-offset}]]])")
+	const hints = "[[[OPTIONS options:{connector=kafka, scan.bounded.mode=latest-offset}]]]"
+	options := hintedOptions("]], fields=[a], hints=" + hints + ")")
 	if !options.Bounded() || (Table{"connector": "datagen"}).Bounded() {
 		t.Errorf("misjudged %v, or an endless datagen", options)
 	}

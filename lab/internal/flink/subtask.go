@@ -1,7 +1,6 @@
 package flink
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -19,7 +18,7 @@ type Subtask struct {
 	Taskmanager string `json:"taskmanager-id"`
 }
 
-// Subtasks returns those of a job's vertices, in the order of the job's graph. The jobmanager caches them.
+// Subtasks returns all subtasks of a job, in the order of the job's graph. The jobmanager caches them.
 func (c *Cluster) Subtasks(ctx context.Context, jobID string) (all []Subtask, err error) {
 	var job struct{ Vertices []struct{ ID string } }
 	if err := c.jobPage(ctx, jobID, &job); err != nil {
@@ -38,15 +37,20 @@ func (c *Cluster) Subtasks(ctx context.Context, jobID string) (all []Subtask, er
 	return all, nil
 }
 
-// PlacedSubtasks is Subtasks, but for a job whose tasks all run it outlasts a cached page that says otherwise.
+// PlacedSubtasks is like Subtasks. But if all tasks of the job run, it retries while a cached page says otherwise.
 func (c *Cluster) PlacedSubtasks(ctx context.Context, job Job) (all []Subtask, err error) {
 	err = wait.For(ctx, "the job's tasks", requestLimit, func(ctx context.Context) error {
-		if all, err = c.Subtasks(ctx, job.ID); err != nil || !job.Working() {
+		all, err = c.Subtasks(ctx, job.ID)
+		if err != nil || !job.Working() {
 			return err
 		}
-		if len(all) == 0 || slices.ContainsFunc(all, func(s Subtask) bool { return s.Status != Running && s.Status != Finished }) {
+		notRunning := func(s Subtask) bool { return s.Status != Running && s.Status != Finished }
+		if len(all) == 0 || slices.ContainsFunc(all, notRunning) {
 			job, _, err = c.Job(ctx, job.ID)
-			return cmp.Or(err, job.Progress())
+			if err != nil {
+				return err
+			}
+			return job.Progress()
 		}
 		return nil
 	})

@@ -24,7 +24,7 @@ var (
 )
 
 // time reads a TIME, TIMESTAMP or TIMESTAMP_LTZ, with a space or a T after its date.
-func (s *speller) time(kind, text string) (spelled string, ok bool) {
+func (n *normalizer) time(kind, text string) (normal string, ok bool) {
 	if tooFine.MatchString(text) {
 		return "", false
 	}
@@ -34,12 +34,12 @@ func (s *speller) time(kind, text string) (spelled string, ok bool) {
 	case kind == typeTimestamp:
 		return clock.Format(timestampLayout), err == nil
 	case kind == typeTime:
-		if err != nil || !s.fromFlink { // Flink's has been cast to a timestamp
+		if err != nil || !n.fromFlink { // a TIME from Flink has been cast to a timestamp
 			clock, err = time.Parse(timeLayout, text)
 		}
 		return clock.Format(timeLayout), err == nil
 	case err == nil:
-		return s.instantAt(clock, text)
+		return n.instantAt(clock, text)
 	}
 	for _, offset := range []string{"Z07:00", "Z0700", "Z07", " Z07:00"} {
 		if instant, err := time.Parse(timestampLayout+offset, iso); err == nil {
@@ -50,23 +50,24 @@ func (s *speller) time(kind, text string) (spelled string, ok bool) {
 }
 
 // instantAt returns the instant at which the clocks of the session's zone show a time.
-func (s *speller) instantAt(clock time.Time, text string) (spelled string, ok bool) {
-	if s.zone == nil {
-		s.doubt = problem.Input("%s has no offset, and lab does not know the session's time zone", text).
+func (n *normalizer) instantAt(clock time.Time, text string) (normal string, ok bool) {
+	if n.zone == nil {
+		n.ambiguity = problem.Input("%s has no offset, and lab does not know the session's time zone", text).
 			Try("Add the offset, as in 2024-05-01 12:00:00+02:00.")
 		return "", false
 	}
-	// A change of the clocks gives a time two instants, or none.
+	// When daylight saving time starts or ends, a local time may stand for no instant, or for two.
 	var instants []time.Time
 	for _, days := range []int{-1, 0, 1} {
-		_, offset := clock.AddDate(0, 0, days).In(s.zone).Zone()
-		instant := clock.Add(-time.Duration(offset) * time.Second).In(s.zone)
-		if _, then := instant.Zone(); then == offset && !slices.ContainsFunc(instants, instant.Equal) {
+		_, offset := clock.AddDate(0, 0, days).In(n.zone).Zone()
+		instant := clock.Add(-time.Duration(offset) * time.Second).In(n.zone)
+		_, actualOffset := instant.Zone()
+		if actualOffset == offset && !slices.ContainsFunc(instants, instant.Equal) {
 			instants = append(instants, instant)
 		}
 	}
 	if len(instants) > 1 {
-		s.doubt = problem.Input("%s comes twice in %s, where the clocks go back", text, s.zone).
+		n.ambiguity = problem.Input("%s comes twice in %s, where the clocks go back", text, n.zone).
 			Try("Write %s or %s.", instants[0].Format(time.RFC3339Nano), instants[1].Format(time.RFC3339Nano))
 	}
 	if len(instants) != 1 {

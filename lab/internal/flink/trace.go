@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// longCause is the length past which no further line joins a cause. Lines are
+// longCause is the length past which no more lines are added to a cause. Lines are
 // never cut, because half a secret would escape masking.
 const longCause = 160
 

@@ -14,31 +14,31 @@ import (
 	"flinklab/lab/internal/quote"
 )
 
-// speller gives each value of a type one spelling in JSON, whether the gateway or a user wrote it.
-// That is the gateway's own, with decimals written out and the keys of maps in order.
-type speller struct {
+// normalizer writes equal values of a type as the same JSON, whether they came from the gateway or from a user.
+// The form is the gateway's own, with decimals written out and the keys of maps in order.
+type normalizer struct {
 	zone      *time.Location
 	fromFlink bool
-	// doubt is set by a text that stands for more than one value.
-	doubt error
+	// ambiguity is set by a text that stands for more than one value.
+	ambiguity error
 }
 
-// value leaves as it is all that the type cannot hold.
-func (s *speller) value(t *sqlType, raw json.RawMessage) json.RawMessage {
+// value returns the normal form of a value. A value that the type cannot hold is returned unchanged.
+func (n *normalizer) value(t *sqlType, raw json.RawMessage) json.RawMessage {
 	switch {
 	case t == nil || len(raw) == 0 || isText(t):
 		return raw
 	case raw[0] == '"':
 		text, _ := unquoted(raw)
-		if spelled, ok := s.text(t, text); ok {
-			return spelled
+		if normal, ok := n.text(t, text); ok {
+			return normal
 		}
 	case raw[0] == '[' && t.Type == typeArray:
-		return s.array(t, raw)
+		return n.array(t, raw)
 	case (raw[0] == '{' || raw[0] == '[') && t.Type == typeRow:
-		return s.row(t, raw)
+		return n.row(t, raw)
 	case raw[0] == '{' && (t.Type == typeMap || t.Type == typeMultiset):
-		return s.entries(t, raw)
+		return n.entries(t, raw)
 	case t.Type == typeDecimal:
 		return plainDecimal(raw, t.Scale)
 	}
@@ -46,14 +46,14 @@ func (s *speller) value(t *sqlType, raw json.RawMessage) json.RawMessage {
 }
 
 // text reads the values that JSON holds as strings.
-func (s *speller) text(t *sqlType, text string) (json.RawMessage, bool) {
+func (n *normalizer) text(t *sqlType, text string) (json.RawMessage, bool) {
 	var ok bool
 	switch {
 	case t.Type == typeMonths || t.Type == typeDuration:
 		amount, ok := parseInterval(t.Type, text)
 		return strconv.AppendInt(nil, amount, 10), ok
 	case t.Type == typeTime || t.Type == typeTimestamp || t.Type == typeInstant:
-		text, ok = s.time(t.Type, text)
+		text, ok = n.time(t.Type, text)
 	case isBinary(t):
 		text, ok = hexAsBase64(text)
 	case isFloat(t):
@@ -64,16 +64,16 @@ func (s *speller) text(t *sqlType, text string) (json.RawMessage, bool) {
 
 var yamlFloats = map[string]string{".nan": "NaN", ".inf": "Infinity", "+.inf": "Infinity", "-.inf": "-Infinity"}
 
-func (s *speller) array(t *sqlType, raw json.RawMessage) json.RawMessage {
+func (n *normalizer) array(t *sqlType, raw json.RawMessage) json.RawMessage {
 	var items []string
 	for _, item := range itemsOf(raw) {
-		items = append(items, string(s.value(t.ElementType, item.value)))
+		items = append(items, string(n.value(t.ElementType, item.value)))
 	}
 	return json.RawMessage("[" + strings.Join(items, ",") + "]")
 }
 
-// row takes the fields by their names, or from a list by their places.
-func (s *speller) row(t *sqlType, raw json.RawMessage) json.RawMessage {
+// row takes the fields by their names, or from a list by their positions.
+func (n *normalizer) row(t *sqlType, raw json.RawMessage) json.RawMessage {
 	items := itemsOf(raw)
 	if raw[0] == '[' && len(items) != len(t.Fields) {
 		return raw
@@ -87,36 +87,36 @@ func (s *speller) row(t *sqlType, raw json.RawMessage) json.RawMessage {
 		if at < 0 {
 			return raw
 		}
-		members[i] = quote.JSON(t.Fields[at].Name) + ":" + string(s.value(t.Fields[at].FieldType, item.value))
+		members[i] = quote.JSON(t.Fields[at].Name) + ":" + string(n.value(t.Fields[at].FieldType, item.value))
 	}
 	return json.RawMessage("{" + strings.Join(members, ",") + "}")
 }
 
-func (s *speller) entries(t *sqlType, raw json.RawMessage) json.RawMessage {
+func (n *normalizer) entries(t *sqlType, raw json.RawMessage) json.RawMessage {
 	keyType, valueType := t.entry()
 	var members []string
 	for _, item := range itemsOf(raw) {
-		members = append(members, quote.JSON(s.key(keyType, item.name))+":"+string(s.value(valueType, item.value)))
+		members = append(members, quote.JSON(n.key(keyType, item.name))+":"+string(n.value(valueType, item.value)))
 	}
-	slices.Sort(members) // Flink may take a row back with its entries in another order
+	slices.Sort(members) // Flink may retract a row with its entries in another order
 	return json.RawMessage("{" + strings.Join(members, ",") + "}")
 }
 
-func (s *speller) key(t *sqlType, name string) string {
+func (n *normalizer) key(t *sqlType, name string) string {
 	if isText(t) {
 		return name
 	}
-	spelled := s.value(t, fromText(t, name))
-	if text, ok := unquoted(spelled); ok {
+	normal := n.value(t, fromText(t, name))
+	if text, ok := unquoted(normal); ok {
 		return text
 	}
-	if number, err := strconv.ParseFloat(string(spelled), 64); err == nil && isFloat(t) {
+	if number, err := strconv.ParseFloat(string(normal), 64); err == nil && isFloat(t) {
 		return strconv.FormatFloat(number, 'g', -1, 64)
 	}
-	return string(spelled)
+	return string(normal)
 }
 
-// fromText returns a value that Flink has written as text as JSON.
+// fromText converts a value that Flink has written as text to JSON.
 func fromText(t *sqlType, text string) json.RawMessage {
 	if t.Type == "BOOLEAN" && (strings.EqualFold(text, "true") || strings.EqualFold(text, "false")) {
 		return json.RawMessage(strings.ToLower(text))

@@ -68,10 +68,10 @@ func TestATimeThatNamesNoOneInstantIsRefused(t *testing.T) {
 func TestRowsInACollectionAreCastOnlyWhereThatIsSafe(t *testing.T) {
 	rows := &sqlType{Type: typeArray, ElementType: &sqlType{Type: typeRow, Fields: []field{{"a`b", typeOf(typeTime)}}}}
 	columns := []column{{"r", rows}}
-	if got, _ := carried(columns, false); got[0] != "CAST(`r` AS ARRAY<ROW<`a``b` TIMESTAMP(3)>>)" {
+	if got, _ := castExpressions(columns, false); got[0] != "CAST(`r` AS ARRAY<ROW<`a``b` TIMESTAMP(3)>>)" {
 		t.Errorf("got %s", got)
 	}
-	if got, changed := carried(columns, true); changed {
+	if got, changed := castExpressions(columns, true); changed {
 		t.Errorf("got %s", got)
 	}
 }

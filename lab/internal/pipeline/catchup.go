@@ -9,28 +9,34 @@ import (
 	"flinklab/lab/internal/wait"
 )
 
-// catchingUp is one job's wait for the ends that its topics had when the wait began.
+// catchingUp is one job's wait for the end offsets that its topics had when the wait began.
 type catchingUp struct {
 	*waiter
 	job  *Job
 	ends map[string]topicEnds
-	// refreshed says that the jobmanager's metrics are newer than the ends, and stale that
-	// the sources' readers were read before that.
-	refreshed, stale bool
+	// metricsFresh says that the jobmanager's metrics are newer than the end offsets.
+	metricsFresh bool
+	// readersStale says that the sources' readers still hold metrics from before that refresh.
+	readersStale bool
 }
 
-// topicEnds holds, by partition, the next offset to be written, and the first of an open transaction.
-type topicEnds struct{ all, stable []int64 }
+// topicEnds holds the end offsets of a topic, by partition.
+type topicEnds struct {
+	// all holds the next offset to be written.
+	all []int64
+	// stable holds the last stable offset: that of the first open transaction, or else the same as all.
+	stable []int64
+}
 
 // catchUp returns once every source of a job has read to the end of its topics.
 func (w *waiter) catchUp(ctx context.Context, job *Job) (err error) {
-	if w.existing, err = w.Kafka.Topics(ctx); err != nil {
+	if w.existingTopics, err = w.Kafka.Topics(ctx); err != nil {
 		return err
 	}
 	c := &catchingUp{waiter: w, job: job, ends: map[string]topicEnds{}}
 	for _, s := range job.sources {
-		for _, known := range s.known {
-			known.idle = nil
+		for _, state := range s.partitions {
+			state.idleCheck = nil
 		}
 	}
 	if err := w.until(ctx, c.check); err != nil {
@@ -40,7 +46,8 @@ func (w *waiter) catchUp(ctx context.Context, job *Job) (err error) {
 	if job.Only != nil && len(c.ends) == 0 && !job.endless() {
 		return errNothingToWaitFor
 	}
-	if input := fmt.Sprint(job.attempt.modified, c.ends); input != job.progress.input || job.endless() {
+	input := fmt.Sprint(job.attempt.modified, c.ends)
+	if input != job.progress.input || job.endless() {
 		job.progress = progress{input: input, caughtUp: time.Now()}
 	}
 	return nil
@@ -48,7 +55,7 @@ func (w *waiter) catchUp(ctx context.Context, job *Job) (err error) {
 
 func errForeign(job *Job) error { return fmt.Errorf("no step started job %s", job.name) }
 
-// check is a probe.
+// check is a probe. It succeeds once every running source of the job has read to the end offsets.
 func (c *catchingUp) check(ctx context.Context) error {
 	job := c.job
 	if err := c.checkRunning(ctx, job); err != nil {
@@ -57,8 +64,9 @@ func (c *catchingUp) check(ctx context.Context) error {
 	if err := c.readSources(ctx, job); err != nil {
 		return err
 	}
-	c.stale = false
-	running := slices.DeleteFunc(slices.Clone(job.sources), func(s *source) bool { return job.attempt.finished[s.vertex] })
+	c.readersStale = false
+	isFinished := func(s *source) bool { return job.attempt.finished[s.vertex] }
+	running := slices.DeleteFunc(slices.Clone(job.sources), isFinished)
 	if job.Plan.Batch && job.Foreign {
 		return wait.Stop(errForeign(job))
 	}
@@ -76,32 +84,32 @@ func (c *catchingUp) check(ctx context.Context) error {
 }
 
 func (c *catchingUp) checkSource(ctx context.Context, s *source) error {
-	topics, foreign := s.topics(c.existing)
-	if foreign {
+	topics, someMissing := s.topics(c.existingTopics)
+	if someMissing {
 		c.outcome.Doubt("job %s reads a topic that the lab does not have", c.job.name)
 	}
 	if c.job.Only != nil {
 		topics = slices.DeleteFunc(topics, func(topic string) bool { return !slices.Contains(c.job.Only, topic) })
 	}
 	if !c.job.started {
-		if err := c.checkSourceStarted(c.job, s, c.existing); err != nil {
+		if err := c.checkSourceStarted(c.job, s, c.existingTopics); err != nil {
 			return err
 		}
 	}
-	// Every partition is looked at, so that their waits for an idle consumer run side by side.
-	var first error
+	// Go on after a partition that is behind, so that the idle checks of all partitions run at the same time.
+	var firstErr error
 	for _, topic := range topics {
 		ends, err := c.endsOf(ctx, topic)
 		if err != nil {
 			return err
 		}
 		for index := range ends.all {
-			if err := c.checkPartition(ctx, s, topic, index); err != nil && first == nil {
-				first = err
+			if err := c.checkPartition(ctx, s, topic, index); err != nil && firstErr == nil {
+				firstErr = err
 			}
 		}
 	}
-	return first
+	return firstErr
 }
 
 func (c *catchingUp) endsOf(ctx context.Context, topic string) (ends topicEnds, err error) {
@@ -116,54 +124,8 @@ func (c *catchingUp) endsOf(ctx context.Context, topic string) (ends topicEnds, 
 		err = fmt.Errorf("topic %s is getting its partitions", topic)
 	}
 	if err == nil {
-		c.ends[topic], c.refreshed = ends, false
+		c.ends[topic] = ends
+		c.metricsFresh = false
 	}
 	return ends, err
-}
-
-// checkStarted is a probe. It succeeds once every source of a job has fixed where it starts.
-func (w *waiter) checkStarted(ctx context.Context, job *Job) error {
-	if err := w.checkRunning(ctx, job); err != nil {
-		return err
-	}
-	if err := w.readSources(ctx, job); err != nil {
-		return err
-	}
-	existing, err := w.Kafka.Topics(ctx)
-	if err != nil {
-		return wait.Stop(err)
-	}
-	for _, s := range job.sources {
-		if s.isKafka() && !job.attempt.finished[s.vertex] {
-			if err := w.checkSourceStarted(job, s, existing); err != nil {
-				return err
-			}
-		}
-	}
-	job.started = true
-	return nil
-}
-
-// checkSourceStarted tells a source that has started at the end from one that never connected.
-func (w *waiter) checkSourceStarted(job *Job, s *source, existing []string) error {
-	named, known := s.table.Topics(existing)
-	switch {
-	case known && len(named) == 0:
-		return nil // its pattern matches no topic yet
-	case !s.hasPartitions() && job.Foreign:
-		return wait.Stop(fmt.Errorf("job %s has not connected to Kafka", job.name))
-	case !s.hasPartitions() && known:
-		return fmt.Errorf("job %s has not connected to Kafka: it has no partition of topic %s", job.name, named[0])
-	case !s.hasPartitions():
-		return fmt.Errorf("job %s has not connected to Kafka: its source has no partition", job.name)
-	case readsFromStart(s.table):
-		return nil
-	}
-	for _, r := range s.readers {
-		// A consumer looks its first offsets up before it fetches.
-		if len(r.offsets) > 0 && r.fetches == 0 {
-			return fmt.Errorf("job %s has its partitions, and has not fetched from Kafka yet", job.name)
-		}
-	}
-	return nil
 }

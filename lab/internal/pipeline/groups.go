@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// offsetsLimit outlasts the ten seconds for which an idle consumer may put a commit off.
+// offsetsLimit is longer than the ten seconds by which an idle consumer may delay a commit.
 const offsetsLimit = 15 * time.Second
 
 var offsetMetric = regexp.MustCompile(`\.KafkaSourceReader\.topic\..*\.(current|committed)Offset$`)
@@ -19,10 +19,12 @@ func (p *Pipeline) AwaitGroupOffsets(ctx context.Context) (notes []string) {
 	w := p.newWaiter(Goal{Within: offsetsLimit})
 	for _, job := range p.Jobs {
 		for _, s := range job.sources {
-			if job.endless() || !job.AtRest() || s.table.IsKafka() && s.table["properties.group.id"] == "" {
+			hasNoGroup := s.table.IsKafka() && s.table["properties.group.id"] == ""
+			if job.endless() || !job.AtRest() || hasNoGroup {
 				continue
 			}
-			if w.until(ctx, func(ctx context.Context) error { return w.checkCommitted(ctx, job, s) }) != nil {
+			err := w.until(ctx, func(ctx context.Context) error { return w.checkCommitted(ctx, job, s) })
+			if err != nil {
 				notes = append(notes, fmt.Sprintf("Job %s has not stored its offsets in a consumer group.", job.name))
 			}
 		}
@@ -33,7 +35,8 @@ func (p *Pipeline) AwaitGroupOffsets(ctx context.Context) (notes []string) {
 func (w *waiter) checkCommitted(ctx context.Context, job *Job, s *source) error {
 	metrics, err := w.Cluster.Metrics().OfVertex(ctx, job.ID, s.vertex, offsetMetric.MatchString)
 	for name, current := range metrics {
-		if prefix, found := strings.CutSuffix(name, "currentOffset"); found && current >= 0 && metrics[prefix+"committedOffset"] <= current {
+		prefix, found := strings.CutSuffix(name, "currentOffset")
+		if found && current >= 0 && metrics[prefix+"committedOffset"] <= current {
 			return fmt.Errorf("%s is not committed", name)
 		}
 	}

@@ -8,21 +8,21 @@ import (
 	"flinklab/lab/internal/flink"
 )
 
-// The kinds of SQL operator. Any other is a doubt.
+// The kinds of SQL operator that lab understands. Any other kind causes a doubt.
 var (
-	// promptOperators give all their output as records, watermarks and checkpoints reach them.
+	// immediateOperators give all their output as records, watermarks and checkpoints reach them.
 	// Windows in processing time are the exception, and are waited for.
-	promptOperators = strings.Fields(`TableSourceScan Values Calc Correlate Expand Union Limit SortLimit Rank
+	immediateOperators = strings.Fields(`TableSourceScan Values Calc Correlate Expand Union Limit SortLimit Rank
 		GroupAggregate LocalGroupAggregate GlobalGroupAggregate IncrementalGroupAggregate GroupTableAggregate
 		Join MultiJoin LookupJoin Deduplicate ChangelogNormalize DropUpdateBefore MiniBatchAssigner WatermarkAssigner
 		WindowAggregate LocalWindowAggregate GlobalWindowAggregate GroupWindowAggregate WindowTableFunction
 		WindowRank WindowJoin WindowDeduplicate ConstraintEnforcer SinkMaterializer StreamRecordTimestampInserter`)
-	// timedOperators are prompt too, unless they work in processing time.
+	// timedOperators are immediate too, unless they work in processing time.
 	timedOperators = strings.Fields(`OverAggregate IntervalJoin TemporalJoin TemporalSort Match`)
 )
 
-// unhurried matches the descriptions of look-ups that are asynchronous or retried, and of windows that fire early.
-var unhurried = regexp.MustCompile(`\b(async|retry|emit)=\[`)
+// delayedOutput matches the descriptions of look-ups that are asynchronous or retried, and of windows that fire early.
+var delayedOutput = regexp.MustCompile(`\b(async|retry|emit)=\[`)
 
 // doubtAbout returns a reason why a checkpoint may not bring out all of a job's output, or "".
 func doubtAbout(job *Job) string {
@@ -41,27 +41,28 @@ func doubtAbout(job *Job) string {
 		case operator.Writes():
 			if len(operator.Table) == 0 {
 				return "has a sink whose topic and guarantee its plan does not show"
-			} else if strings.EqualFold(operator.Table["sink.delivery-guarantee"], "none") {
+			}
+			if strings.EqualFold(operator.Table["sink.delivery-guarantee"], "none") {
 				return "has a sink with no delivery guarantee"
 			}
 		case slices.Contains(timedOperators, kind):
 			if inProcessingTime {
 				return "has a " + kind + " that may work in processing time"
 			}
-		case !slices.Contains(promptOperators, kind) || unhurried.MatchString(operator.Description):
+		case !slices.Contains(immediateOperators, kind) || delayedOutput.MatchString(operator.Description):
 			return "has the operator " + kind + ", whose output may come later"
 		}
 	}
 	return ""
 }
 
-// commits reports whether an operator is known to hold its output until a checkpoint.
-func commits(operator flink.Operator) bool {
+// holdsOutputUntilCheckpoint reports whether an operator is known to be an exactly-once sink or a file sink.
+func holdsOutputUntilCheckpoint(operator flink.Operator) bool {
 	guarantee := strings.ReplaceAll(strings.ToLower(operator.Table["sink.delivery-guarantee"]), "_", "-")
-	return operator.Writes() && guarantee == "exactly-once" || writesFiles(operator)
+	return (operator.Writes() && guarantee == "exactly-once") || writesFiles(operator)
 }
 
-// writesFiles knows the file sink of SQL by its two names, with and without compaction.
+// writesFiles reports whether an operator is SQL's file sink. That has one name with compaction, and one without.
 func writesFiles(operator flink.Operator) bool {
 	return operator.Kind() == "StreamingFileWriter" || operator.Kind() == "streaming-writer"
 }
@@ -79,7 +80,8 @@ func unknownSink(operator flink.Operator) bool {
 
 func writesTo(operator flink.Operator, topics []string) bool {
 	written, _ := operator.Table.Topics(topics)
-	return operator.Writes() && slices.ContainsFunc(written, func(topic string) bool { return slices.Contains(topics, topic) })
+	isWanted := func(topic string) bool { return slices.Contains(topics, topic) }
+	return operator.Writes() && slices.ContainsFunc(written, isWanted)
 }
 
 func operatorsInOrder(plan *flink.Plan) (operators []flink.Operator) {

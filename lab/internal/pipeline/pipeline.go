@@ -3,40 +3,37 @@
 //
 // A job is at rest when it runs, its sources have read to the ends of their topics, its
 // timers have fired, and a checkpoint has then pushed everything through to its sinks.
-// Where that cannot be known, the outcome has a doubt, and a quiet period stands in.
+// Where that cannot be known, the outcome gives the reason, called a doubt, and lab waits for a quiet period instead.
 package pipeline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
-	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/stack"
-	"flinklab/lab/internal/wait"
 )
 
-// spareRounds is how many rounds a pipeline may take beyond one for each job, as a loop through a topic does.
-const spareRounds = 30
+// extraRounds is how many rounds Rest may take beyond one for each job. A job that reads its own output needs them.
+const extraRounds = 30
 
 // Pipeline is some jobs in one lab. It is not safe for concurrent use.
 type Pipeline struct {
 	Cluster *flink.Cluster
 	Kafka   *kafka.Client
 	Brokers int
-	// Jobs is best in the order of their start, which is mostly the order that records flow in.
+	// Jobs should be in the order in which they started. Records mostly flow in that order, so it saves rounds.
 	Jobs []*Job
-	// Down, if set, tells whether a fault has put a taskmanager's host out of action.
+	// Down, if set, reports whether a fault has made a taskmanager's host unavailable.
 	Down func(host string) bool
-	// FaultInForce puts off the count of replayed records, since the jobs may restart yet.
+	// FaultInForce delays the count of replayed records, because the jobs may still restart.
 	FaultInForce bool
 }
 
-// New returns a pipeline of some of a lab's jobs. The client stays the caller's.
+// New returns a pipeline of some of a lab's jobs. The caller still has to close the client.
 func New(lab *stack.Lab, client *kafka.Client, jobs ...*Job) *Pipeline {
 	return &Pipeline{Cluster: lab.Flink(), Kafka: client, Brokers: lab.Spec.Kafka.Brokers, Jobs: jobs}
 }
@@ -51,9 +48,9 @@ type Goal struct {
 	AnyOutput bool
 	// Within limits the wait, apart from the time that windows take.
 	Within time.Duration
-	// Settle is the quiet period that stands in where there is a doubt.
+	// Settle is the quiet period to wait for when there is a doubt.
 	Settle time.Duration
-	// NoCheckpoint, if set, is why no checkpoint may be taken, other than of a query's own job.
+	// NoCheckpoint, if set, is the reason why no checkpoint may be taken. It does not apply to a query's own job.
 	NoCheckpoint string
 }
 
@@ -72,27 +69,11 @@ func (o *Outcome) Doubt(format string, args ...any) {
 	}
 }
 
-// waiter is one wait for a pipeline.
-type waiter struct {
-	*Pipeline
-	goal     Goal
-	deadline time.Time
-	outcome  Outcome
-	// existing holds the lab's topics, as of the last catchUp.
-	existing []string
-	// skipped holds the jobs that have ended, and the optional ones that were given up on.
-	skipped map[*Job]bool
-}
-
-func (p *Pipeline) newWaiter(goal Goal) *waiter {
-	return &waiter{Pipeline: p, goal: goal, deadline: time.Now().Add(goal.Within), skipped: map[*Job]bool{}}
-}
-
 // Rest returns once the jobs have finished with their input. One job's output may be another's
-// input, so it goes round until a round finds nothing new.
+// input, so it checks all jobs in rounds, until a round finds nothing new.
 func (p *Pipeline) Rest(ctx context.Context, goal Goal) (Outcome, error) {
 	w := p.newWaiter(goal)
-	if err := w.each(ctx, w.prepare); err != nil {
+	if err := w.forEachJob(ctx, w.prepare); err != nil {
 		return w.outcome, err
 	}
 	endless := slices.ContainsFunc(p.Jobs, (*Job).endless)
@@ -101,21 +82,21 @@ func (p *Pipeline) Rest(ctx context.Context, goal Goal) (Outcome, error) {
 		if err != nil {
 			return w.outcome, err
 		}
-		if !changed || endless && round >= len(p.Jobs) {
+		if !changed || (endless && round >= len(p.Jobs)) {
 			break
 		}
-		if round >= len(p.Jobs)+spareRounds {
+		if round >= len(p.Jobs)+extraRounds {
 			w.outcome.Doubt("the input keeps growing")
 			break
 		}
 	}
-	err := w.each(ctx, w.remark)
+	err := w.forEachJob(ctx, w.addNotes)
 	return w.outcome, err
 }
 
 // round reports whether any job had something new to work through.
 func (w *waiter) round(ctx context.Context) (changed bool, err error) {
-	err = w.each(ctx, func(ctx context.Context, job *Job) error {
+	err = w.forEachJob(ctx, func(ctx context.Context, job *Job) error {
 		if err := w.catchUp(ctx, job); err != nil {
 			return err
 		}
@@ -132,17 +113,17 @@ func (w *waiter) round(ctx context.Context) (changed bool, err error) {
 // AwaitRunning returns once every job has ended, or runs on taskmanagers that are alive.
 func (p *Pipeline) AwaitRunning(ctx context.Context, within time.Duration) error {
 	w := p.newWaiter(Goal{Within: within})
-	return w.each(ctx, func(ctx context.Context, job *Job) error {
+	return w.forEachJob(ctx, func(ctx context.Context, job *Job) error {
 		return w.until(ctx, func(ctx context.Context) error { return w.checkRunning(ctx, job) })
 	})
 }
 
-// AwaitStart returns once every source has fixed where it starts. A record that is written
-// before then is lost to a source that starts at the latest offset.
+// AwaitStart returns once every source has chosen its starting offsets. A source that starts at
+// the latest offset misses any record that is written before then.
 func (p *Pipeline) AwaitStart(ctx context.Context, within time.Duration) error {
 	w := p.newWaiter(Goal{Within: within})
-	return w.each(ctx, func(ctx context.Context, job *Job) error {
-		if job.started || job.Plan != nil && startsAtEarliest(job.Plan) {
+	return w.forEachJob(ctx, func(ctx context.Context, job *Job) error {
+		if job.started || (job.Plan != nil && startsAtEarliest(job.Plan)) {
 			return nil
 		}
 		if err := w.prepare(ctx, job); err != nil {
@@ -150,57 +131,4 @@ func (p *Pipeline) AwaitStart(ctx context.Context, within time.Duration) error {
 		}
 		return w.until(ctx, func(ctx context.Context) error { return w.checkStarted(ctx, job) })
 	})
-}
-
-// errNothingToWaitFor says that a job has finished, or reads none of the topics that matter.
-var errNothingToWaitFor = errors.New("there is nothing to wait for")
-
-// each does work for the jobs that are not skipped. The trouble of an optional job becomes a doubt.
-func (w *waiter) each(ctx context.Context, work func(context.Context, *Job) error) error {
-	for _, job := range w.Jobs {
-		if w.skipped[job] {
-			continue
-		}
-		job.givenUp = false
-		switch err := work(ctx, job); {
-		case err == nil:
-		case errors.Is(err, errNothingToWaitFor):
-			w.skipped[job] = true
-		case job.Optional && ctx.Err() == nil:
-			w.skipped[job], job.givenUp = true, true
-			w.outcome.Doubt("%v", err)
-		default:
-			return err
-		}
-	}
-	return nil
-}
-
-// Unfinished is the error of a wait that ran out. It says how far the pipeline had come.
-type Unfinished struct {
-	After time.Duration
-	State error
-}
-
-func (u *Unfinished) Error() string { return fmt.Sprintf("after %s, %v", u.After, u.State) }
-
-// shortestTry lets a wait that begins at the deadline look at least once.
-const shortestTry = 2 * time.Second
-
-func (w *waiter) left() time.Duration { return max(time.Until(w.deadline), shortestTry) }
-
-// until polls for as long as the goal allows.
-func (w *waiter) until(ctx context.Context, probe func(context.Context) error) error {
-	err := wait.For(ctx, "the pipeline", w.left(), probe)
-	if timeout, late := errors.AsType[*wait.Timeout](err); late {
-		return problem.Failure("%w", &Unfinished{w.goal.Within, timeout.Last}).
-			Try("If the job is only slow, give the step a longer within. `lab logs` shows what it is doing.")
-	}
-	return err
-}
-
-func (w *waiter) isDown(host string) bool { return w.Down != nil && w.Down(host) }
-
-func (w *waiter) refreshMetrics(ctx context.Context) error {
-	return w.Cluster.Metrics().Refresh(ctx, w.left(), w.isDown)
 }

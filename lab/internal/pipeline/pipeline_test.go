@@ -34,11 +34,14 @@ func TestHowLongWindowsHoldARecord(t *testing.T) {
 	for want, operators := range map[time.Duration][]string{
 		0:                       {timedScan, clock, "WindowAggregate(window=[TUMBLE(time_col=[ts], size=[10 s])])"},
 		10 * time.Second:        {timedScan, clock, "WindowAggregate(window=[TUMBLE(time_col=[pt], size=[10 s])])"},
-		2 * time.Minute:         {timedScan, clock, "Calc(select=[pt AS p2])", "WindowAggregate(window=[HOP(time_col=[p2], size=[2 min], slide=[1 min])])"},
-		24 * time.Hour:          {scan, clock, "WindowAggregate(window=[CUMULATE(time_col=[$f2], max_size=[1 d], step=[1 h])])"},
 		1500 * time.Millisecond: {timedScan, clock, "GroupWindowAggregate(window=[SessionGroupWindow('w$, pt, 1500)])"},
 		time.Hour:               {timedScan, "GroupWindowAggregate(window=[TumblingGroupWindow('w$, $f2, 3600000)])"},
 		time.Minute:             {scan, "WindowAggregate(window=[TUMBLE(time_col=[id], size=[1 min])])"},
+		2 * time.Minute: {
+			timedScan, clock, "Calc(select=[pt AS p2])",
+			"WindowAggregate(window=[HOP(time_col=[p2], size=[2 min], slide=[1 min])])",
+		},
+		24 * time.Hour: {scan, clock, "WindowAggregate(window=[CUMULATE(time_col=[$f2], max_size=[1 d], step=[1 h])])"},
 		7 * time.Second: {
 			"Source: lines", "Window(TumblingProcessingTimeWindows(3000), ProcessingTimeTrigger, X)",
 			"Window(ProcessingTimeSessionWindows(4000), ProcessingTimeTrigger, X)",
@@ -52,7 +55,9 @@ func TestHowLongWindowsHoldARecord(t *testing.T) {
 
 func TestWhichOperatorsAreADoubt(t *testing.T) {
 	for want, operators := range map[string][]string{
-		"":                {timedScan, "ConstraintEnforcer[NotNullEnforcer(fields=[id])]", "IntervalJoin(x)", "snk[1]: Committer"},
+		"": {
+			timedScan, "ConstraintEnforcer[NotNullEnforcer(fields=[id])]", "IntervalJoin(x)", "snk[1]: Committer",
+		},
 		"processing time": {scan, clock, "IntervalJoin(windowBounds=[isRowTime=false])"},
 		"LookupJoin":      {scan, "LookupJoin(table=[t], async=[ORDERED, 180000ms, 100])"},
 		"AsyncCalc":       {scan, "AsyncCalc(select=[f(id)])"},
@@ -82,8 +87,8 @@ func TestReadersFromMetrics(t *testing.T) {
 	if r, next := s.readerOf(partition{"a_b", 3}); r != readers[1] || next != 0 {
 		t.Errorf("an earlier attempt's offset counts: %+v at %d", r, next)
 	}
-	if topics, foreign := s.topics([]string{"a.b", "c"}); !slices.Equal(topics, []string{"a.b"}) || foreign {
-		t.Errorf("got the topics %q, %t", topics, foreign)
+	if topics, someMissing := s.topics([]string{"a.b", "c"}); !slices.Equal(topics, []string{"a.b"}) || someMissing {
+		t.Errorf("got the topics %q, %t", topics, someMissing)
 	}
 }
 

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"flinklab/lab/internal/problem"
@@ -50,7 +48,9 @@ func (w *waiter) watermarkTime(job *Job) time.Duration {
 func (j *Job) hasSeveralInputs() bool {
 	inputs := 0
 	for _, s := range j.sources {
-		inputs += 1 - min(1, len(s.readers))
+		if len(s.readers) == 0 {
+			inputs++
+		}
 		for _, r := range s.readers {
 			inputs += max(1, len(r.offsets))
 		}
@@ -64,28 +64,29 @@ func (w *waiter) windowTime(job *Job, checkpoint bool) (time.Duration, error) {
 	delays := vertexDelays(job.Plan, !checkpoint)
 	feeding := w.feedingTopics()
 	var longest time.Duration
-	// A job with sinks that are not known surely feeds the output through one of them, if any does.
-	var unknown []time.Duration
+	// These are the delays before sinks that may or may not lead to the checked output.
+	var uncertain []time.Duration
 	for _, vertex := range job.Plan.Vertices {
 		delay := delays[vertex.ID]
 		for _, operator := range vertex.Operators {
 			switch {
-			case operator.Collects() && job == w.goal.Query || writesTo(operator, feeding):
+			case (operator.Collects() && job == w.goal.Query) || writesTo(operator, feeding):
 				if delay > w.goal.Within {
 					return 0, w.windowTooLong(job, delay)
 				}
 				longest = max(longest, delay)
-			case unknownSink(operator) && len(feeding) > 0 || operator.Writes() && w.goal.AnyOutput:
-				unknown = append(unknown, delay)
+			case (unknownSink(operator) && len(feeding) > 0) || (operator.Writes() && w.goal.AnyOutput):
+				uncertain = append(uncertain, delay)
 			}
 		}
 	}
-	for _, delay := range unknown {
+	for _, delay := range uncertain {
 		switch {
 		case delay <= w.goal.Within:
 			longest = max(longest, delay)
 		case w.goal.AnyOutput:
-		case len(w.Jobs) == 1 && slices.Min(unknown) > w.goal.Within:
+		case len(w.Jobs) == 1 && slices.Min(uncertain) > w.goal.Within:
+			// The output can only come from one of these sinks, and each of them is too slow.
 			return 0, w.windowTooLong(job, delay)
 		default:
 			w.outcome.Doubt("job %s has a processing-time window of %s", job.name, delay)
@@ -112,7 +113,7 @@ func (w *waiter) feedingTopics() []string {
 				continue
 			}
 			for _, s := range job.sources {
-				topics, _ := s.topics(w.existing)
+				topics, _ := s.topics(w.existingTopics)
 				feeding = append(feeding, topics...)
 			}
 			slices.Sort(feeding)
@@ -120,30 +121,4 @@ func (w *waiter) feedingTopics() []string {
 		}
 	}
 	return feeding
-}
-
-var flinkDuration = regexp.MustCompile(`^(\d+)\s*([a-z]*)$`)
-
-// parseDuration reads a duration as Flink writes it, and returns 0 for anything else. A bare number is milliseconds.
-func parseDuration(text string) time.Duration {
-	m := flinkDuration.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
-	if m == nil {
-		return 0
-	}
-	number, _ := strconv.ParseInt(m[1], 10, 64)
-	unit := time.Millisecond
-	switch name := m[2]; {
-	case name == "" || name == "ms" || strings.HasPrefix(name, "milli"):
-	case name[0] == 's':
-		unit = time.Second
-	case name == "m" || strings.HasPrefix(name, "min"):
-		unit = time.Minute
-	case name[0] == 'h':
-		unit = time.Hour
-	case name[0] == 'd':
-		unit = 24 * time.Hour
-	default:
-		return 0
-	}
-	return time.Duration(number) * unit
 }

@@ -30,13 +30,14 @@ func CatchUp(ctx context.Context, lab *stack.Lab, jobID string, plan *flink.Plan
 	watched, stop := context.WithTimeout(ctx, limit)
 	defer stop()
 	go func() {
-		if wait.Watch(watched, watchInterval, func(ctx context.Context) error { return failureOf(ctx, p.Cluster, jobID) }) != nil {
+		checkFailure := func(ctx context.Context) error { return failureOf(ctx, p.Cluster, jobID) }
+		if wait.Watch(watched, watchInterval, checkFailure) != nil {
 			stop()
 		}
 	}()
 	w := p.newWaiter(Goal{Within: limit})
 	if w.prepare(watched, job) == nil && w.catchUp(watched, job) == nil && job.hasRead() {
-		_ = w.outlive(watched, job) // the job's own failure is looked up below
+		_ = w.confirmAlive(watched, job) // the job's own failure is looked up below
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -44,19 +45,20 @@ func CatchUp(ctx context.Context, lab *stack.Lab, jobID string, plan *flink.Plan
 	return lab.MaskError(failureOf(ctx, p.Cluster, jobID))
 }
 
-// outlive returns once a job has shown that it has survived the records that it has read. A task that
-// has thrown takes its time to close, and until then the jobmanager says that it runs.
-func (w *waiter) outlive(ctx context.Context, job *Job) error {
-	if never, err := w.NeverCommits(ctx, job); err == nil && !never && job.checkpointChangesNothing() {
+// confirmAlive returns once it is clear that the records a job has read did not make it fail. A task that
+// has thrown an exception takes a while to close, and until then the jobmanager says that it runs.
+func (w *waiter) confirmAlive(ctx context.Context, job *Job) error {
+	neverCommits, err := w.NeverCommits(ctx, job)
+	if err == nil && !neverCommits && job.checkpointChangesNothing() {
 		return w.checkpoint(ctx, job)
 	}
 	// A task that closes stops its consumer. An idle one fetches twice a second from each broker.
-	wanted := map[*source]map[int]int64{}
+	wantedFetches := map[*source]map[int]int64{}
 	for _, s := range job.sources {
-		wanted[s] = map[int]int64{}
+		wantedFetches[s] = map[int]int64{}
 		for subtask, r := range s.readers {
 			if r.fetches >= 0 && len(r.offsets) > 0 {
-				wanted[s][subtask] = r.fetches + 3*int64(w.Brokers)
+				wantedFetches[s][subtask] = r.fetches + 3*int64(w.Brokers)
 			}
 		}
 	}
@@ -67,7 +69,7 @@ func (w *waiter) outlive(ctx context.Context, job *Job) error {
 		if err := w.readSources(ctx, job); err != nil {
 			return err
 		}
-		for s, counts := range wanted {
+		for s, counts := range wantedFetches {
 			for subtask, count := range counts {
 				if r := s.readers[subtask]; r != nil && r.fetches < count && !job.attempt.finished[s.vertex] {
 					return errors.New("its consumer has not fetched again")

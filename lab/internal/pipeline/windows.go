@@ -9,7 +9,7 @@ import (
 	"flinklab/lab/internal/flink"
 )
 
-// longestMiniBatch is the most that is waited for one. Having no checkpoint is a doubt anyway.
+// longestMiniBatch limits the wait for a mini-batch. That is safe: without a checkpoint, the outcome has a doubt.
 const longestMiniBatch = 10 * time.Second
 
 var (
@@ -32,7 +32,8 @@ func vertexDelays(plan *flink.Plan, miniBatches bool) map[string]time.Duration {
 		for _, input := range vertex.Inputs {
 			delay = max(delay, delays[input])
 			for _, operator := range before[input] {
-				if !slices.ContainsFunc(passed, func(o flink.Operator) bool { return o.Description == operator.Description }) {
+				same := func(o flink.Operator) bool { return o.Description == operator.Description }
+				if !slices.ContainsFunc(passed, same) {
 					passed = append(passed, operator)
 				}
 			}
@@ -56,7 +57,8 @@ func inputsFirst(plan *flink.Plan) (sorted []flink.Vertex) {
 	for range plan.Vertices {
 		for _, vertex := range plan.Vertices {
 			if !placed[vertex.ID] && !slices.ContainsFunc(vertex.Inputs, unplaced) {
-				placed[vertex.ID], sorted = true, append(sorted, vertex)
+				placed[vertex.ID] = true
+				sorted = append(sorted, vertex)
 			}
 		}
 	}
@@ -68,15 +70,22 @@ func holdTime(plan *flink.Plan, operator flink.Operator, before []flink.Operator
 	if m := javaWindow.FindStringSubmatch(operator.Description); m != nil {
 		return parseDuration(m[1])
 	}
-	// This one only gives each record its window. The operator that waits, if there is one, has no time column.
-	if operator.Kind() == "WindowTableFunction" && !strings.Contains(operator.Description, "window=[SESSION") &&
-		!slices.ContainsFunc(plan.Operators(), func(o *flink.Operator) bool { return strings.Contains(o.Description, "win_start=[") }) {
+	// A WindowTableFunction only gives each record its window, unless that is a session. A later operator may wait
+	// for that window, but its description has no time column, so the delay is counted here.
+	onlyAssigns := operator.Kind() == "WindowTableFunction" &&
+		!strings.Contains(operator.Description, "window=[SESSION")
+	waitsForWindow := func(o *flink.Operator) bool { return strings.Contains(o.Description, "win_start=[") }
+	if onlyAssigns && !slices.ContainsFunc(plan.Operators(), waitsForWindow) {
 		return 0
 	}
 	for _, window := range []*regexp.Regexp{tableWindow, groupWindow} {
-		if m := window.FindStringSubmatch(operator.Description); m != nil &&
-			(strings.Contains(operator.Description, "w$proctime") || !isEventTime(m[1], before)) {
-			return parseDuration(m[2])
+		m := window.FindStringSubmatch(operator.Description)
+		if m == nil {
+			continue
+		}
+		timeColumn, length := m[1], m[2]
+		if strings.Contains(operator.Description, "w$proctime") || !isEventTime(timeColumn, before) {
+			return parseDuration(length)
 		}
 	}
 	return 0
@@ -84,7 +93,7 @@ func holdTime(plan *flink.Plan, operator flink.Operator, before []flink.Operator
 
 // isEventTime reports whether a window's time column comes from the data. A plan does not say so.
 func isEventTime(column string, before []flink.Operator) bool {
-	// The planner often drops a column of processing time, and the window then has a name that it made up.
+	// The planner often drops a column of processing time, and then makes up a name such as $f2 for it.
 	named := regexp.MustCompile(`[\[ ]` + regexp.QuoteMeta(column) + `[,\]]`)
 	dropped := strings.HasPrefix(column, "$f") &&
 		!slices.ContainsFunc(before, func(o flink.Operator) bool { return named.MatchString(o.Description) })
@@ -92,7 +101,7 @@ func isEventTime(column string, before []flink.Operator) bool {
 		!slices.Contains(processingTimeColumns(before), column)
 }
 
-// processingTimeColumns returns every name that processing time goes by among some operators, inputs first.
+// processingTimeColumns returns the columns that hold processing time. The operators must be sorted inputs first.
 func processingTimeColumns(operators []flink.Operator) (columns []string) {
 	for _, operator := range operators {
 		for _, m := range alias.FindAllStringSubmatch(operator.Description, -1) {

@@ -12,8 +12,8 @@ var (
 	configSyntax = lazy(`^(?:\[\w+\]|[{}];?|---|[\w.-]+ *= *\{|[\w.-]+ *= *[A-Z]+(?:\.[A-Z]+)+)?$`)
 )
 
-// inConfig searches a file of settings: properties, YAML, krb5.conf or JAAS. Nobody can
-// tell what a comment holds, so the finder's text is the file without its comments.
+// inConfig searches a file of settings: properties, YAML, krb5.conf or JAAS. A comment may
+// hold any secret, so the finder's text is the file without its comments.
 func inConfig(file, text string) *finder {
 	f := &finder{text: configComment().ReplaceAllString(text, "")}
 	if path.Ext(file) == ".conf" && strings.Contains(f.text, "LoginModule") {
@@ -27,11 +27,12 @@ func inConfig(file, text string) *finder {
 		end := from + logicalLine(f.text[from:])
 		line := strings.TrimRight(f.text[from:end], " \t\r")
 		to := from + len(line)
-		if at = end + 1; configSyntax().MatchString(line) {
+		at = end + 1
+		if configSyntax().MatchString(line) {
 			continue
 		}
 		item := strings.HasPrefix(line, "- ")
-		prefix := parents.at(indent, item)
+		prefix := parents.enter(indent, item)
 		m := configName().FindStringSubmatch(line)
 		switch {
 		case item:
@@ -51,10 +52,11 @@ func inConfig(file, text string) *finder {
 	return f
 }
 
-// configValue judges a value of YAML, without its quotes.
+// configValue searches a value of YAML, without its quotes.
 func (f *finder) configValue(name string, from, to int) {
 	value := f.text[from:to]
-	if len(value) > 1 && value[0] == value[len(value)-1] && strings.IndexByte(`"'`, value[0]) >= 0 {
+	isQuoted := len(value) > 1 && value[0] == value[len(value)-1] && strings.IndexByte(`"'`, value[0]) >= 0
+	if isQuoted {
 		from, to = from+1, to-1
 	} else if comment := strings.Index(value, " #"); comment >= 0 {
 		f.hide("comment", from+comment+len(" #"), to)
@@ -84,10 +86,10 @@ type yamlParent struct {
 	text bool
 }
 
-// at leaves the keys that end before a line, and returns the prefix of the names on it.
-func (p *yamlParents) at(indent int, item bool) string {
+// enter removes the keys that end before a line, and returns the prefix of the names on that line.
+func (p *yamlParents) enter(indent int, item bool) string {
 	if item {
-		indent++ // a list may stand level with its key
+		indent++ // a list may have the same indent as its key
 	}
 	for ; len(*p) > 0; *p = (*p)[:len(*p)-1] {
 		if last := (*p)[len(*p)-1]; last.indent < indent {

@@ -2,7 +2,7 @@ package sqltext
 
 import "fmt"
 
-// Error is a fault at a line of a script, from 1.
+// Error is a mistake in a script. Lines are counted from 1.
 type Error struct {
 	Line int
 	Err  error

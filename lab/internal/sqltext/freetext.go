@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// longestName bounds the look back from = or : for a name, so that time grows only with the text.
+// longestName limits the search backwards from = or : for a name, so that masking takes linear time.
 const longestName = 256
 
-// phrase is a form of words that holds a value, and mostly its option's name.
+// phrase is a pattern of text that holds a value, and usually the name of its option.
 type phrase struct {
-	// clue spares most texts the regular expression, which is slow.
-	clue    string
+	// marker is in every match. A text without it is not searched, because the regular expression is slow.
+	marker  string
 	pattern func() *regexp.Regexp
 	// always says that the value is a secret whatever its name.
 	always bool
@@ -62,7 +62,8 @@ func (f *finder) freeText() {
 		if colon < at {
 			colon = f.next(':', at)
 		}
-		if at = min(equals, colon); at == len(f.text) {
+		at = min(equals, colon)
+		if at == len(f.text) {
 			break
 		}
 		if strings.HasPrefix(f.text[at:], "://") {
@@ -86,7 +87,7 @@ func (f *finder) freeText() {
 	}
 }
 
-// next returns where a sign next stands, or the end of the text.
+// next returns the offset of the next such character, or the length of the text.
 func (f *finder) next(sign byte, from int) int {
 	if i := strings.IndexByte(f.text[from:], sign); i >= 0 {
 		return from + i
@@ -96,13 +97,14 @@ func (f *finder) next(sign byte, from int) int {
 
 func (f *finder) phrases() {
 	for _, p := range phrases {
-		if !strings.Contains(f.text, p.clue) || f.data && !p.always {
+		if !strings.Contains(f.text, p.marker) || (f.data && !p.always) {
 			continue
 		}
 		pattern := p.pattern()
 		n, v := 2*pattern.SubexpIndex("name"), 2*pattern.SubexpIndex("value")
 		for _, m := range pattern.FindAllStringSubmatchIndex(f.text, -1) {
-			if name := f.text[m[n]:m[n+1]]; p.always {
+			name := f.text[m[n]:m[n+1]]
+			if p.always {
 				f.hide(name, m[v], m[v+1])
 			} else {
 				f.option(name, m[v], m[v+1])
@@ -151,19 +153,22 @@ type pair struct {
 	// nameQuote and valueQuote are 0 where there is none.
 	nameQuote, valueQuote byte
 	equals, spaced        bool
-	// opens says that the name is the first thing on its line, and tabbed that a tab is before it.
-	opens, tabbed bool
+	// startsLine says that the name is the first thing on its line, and afterTab that a tab is before it.
+	startsLine, afterTab bool
 }
 
-// isProse is also true of a comparison in SQL.
+// isProse reports whether the pair looks like part of a sentence, or like a comparison in SQL.
 func (p pair) isProse() bool {
-	return p.valueQuote == 0 && !p.opens && (!p.equals || p.spaced && p.nameQuote == 0)
+	return p.valueQuote == 0 && !p.startsLine && (!p.equals || p.spaced && p.nameQuote == 0)
 }
 
-// isSecret goes by the name. A broker's JAAS entry lists passwords as user_NAME="...".
+// isSecret decides by the name.
 func (p pair) isSecret() bool {
-	return IsSecretName(p.name) && (p.equals || !isClass(p.name)) ||
-		strings.HasPrefix(p.name, "user_") && p.equals && !p.spaced && p.valueQuote != 0 && p.valueQuote != '\''
+	if IsSecretName(p.name) && (p.equals || !isClass(p.name)) {
+		return true
+	}
+	// A broker's JAAS entry lists passwords as user_NAME="...".
+	return strings.HasPrefix(p.name, "user_") && p.equals && !p.spaced && p.valueQuote != 0 && p.valueQuote != '\''
 }
 
 func (p pair) isOption() bool {
@@ -173,7 +178,7 @@ func (p pair) isOption() bool {
 	case p.nameQuote == '\'':
 		return true
 	}
-	return isOptionName(p.name) && (!p.spaced || p.opens && p.tabbed) // Kafka logs its settings after a tab
+	return isOptionName(p.name) && (!p.spaced || p.startsLine && p.afterTab) // Kafka logs its settings after a tab
 }
 
 // assignment looks at the name before the = or : at sign, and returns where the search goes on.
@@ -188,8 +193,9 @@ func (f *finder) assignment(sign int) int {
 	at := sign + 1 + span(f.text[sign+1:], isBlank)
 	before := f.text[max(0, start-longestName):start]
 	p := pair{
-		name: name, nameQuote: quote, valueQuote: quoteAt(f.text[at:]), equals: f.text[sign] == '=', spaced: at > sign+1,
-		opens: opensLine(before), tabbed: strings.HasSuffix(before, "\t"),
+		name: name, nameQuote: quote, valueQuote: quoteAt(f.text[at:]),
+		equals: f.text[sign] == '=', spaced: at > sign+1,
+		startsLine: opensLine(before), afterTab: strings.HasSuffix(before, "\t"),
 	}
 	if quote != 0 && p.equals && !f.data {
 		if lead := beforeValue().FindString(f.text[at:min(len(f.text), at+longestName)]); lead != "" {
@@ -202,7 +208,7 @@ func (f *finder) assignment(sign int) int {
 	switch {
 	case p.isProse():
 	case p.isSecret():
-		from, to := f.valueAt(at, p.opens)
+		from, to := f.valueAt(at, p.startsLine)
 		if value := f.text[from:to]; value != "null" && value != "[hidden]" {
 			f.hide(name, from, to)
 		}
@@ -213,7 +219,7 @@ func (f *finder) assignment(sign int) int {
 		f.jaas(at, to)
 		return to
 	case isJAAS || p.isOption():
-		from, to := f.valueAt(at, p.opens)
+		from, to := f.valueAt(at, p.startsLine)
 		f.option(strings.TrimPrefix(name, "-D"), from, to)
 		return to
 	}
@@ -279,14 +285,14 @@ func (f *finder) quotedValue(at int) (from, to int) {
 		return at + 2, at + enclosed(rest, "''", "''") - 2 // single quotes inside a SQL string
 	}
 	to = at + 1 + singleQuoted(f.text[at+1:])
-	for moreOfString().MatchString(f.text[to:]) { // SQL joins strings that only a line break parts
+	for moreOfString().MatchString(f.text[to:]) { // SQL joins strings that have only a line break between them
 		to += 1 + strings.IndexByte(f.text[to+1:], '\'')
 		to += 1 + singleQuoted(f.text[to+1:])
 	}
 	return at + 1, to
 }
 
-// isOptionName tells a name such as s3.secret-key from a column, or from a field that a log prints.
+// isOptionName reports whether a name looks like s3.secret-key, and not like a column or a field in a log.
 func isOptionName(name string) bool {
 	if property, ok := strings.CutPrefix(name, "-D"); ok {
 		return property != ""
@@ -297,14 +303,14 @@ func isOptionName(name string) bool {
 	return 'a' <= name[0] && name[0] <= 'z' && (strings.Contains(name, "-") || strings.Count(name, ".") > 1)
 }
 
-// isClass knows the name of an exception, such as org.example.InvalidToken, before its message.
+// isClass reports whether a name is a Java class. The exception org.example.InvalidToken is no secret's name.
 func isClass(name string) bool {
 	dot := strings.LastIndexByte(name, '.')
 	last := name[dot+1:]
 	return dot > 0 && last != "" && 'A' <= last[0] && last[0] <= 'Z' && last != strings.ToUpper(last)
 }
 
-// opensLine tells whether what follows lead is the first thing on its line.
+// opensLine reports whether what follows lead is the first thing on its line.
 func opensLine(lead string) bool {
 	lead = strings.TrimRight(strings.TrimSuffix(lead, "export "), " \t-#")
 	return lead == "" || strings.HasSuffix(lead, "\n")

@@ -72,7 +72,7 @@ func sectionOf(name string) string {
 	return ""
 }
 
-// isHarmless judges the value of an option that the given section lists, if it is one with no parts.
+// isHarmless reports whether an option's value may be shown. It is for values that are shown or hidden as a whole.
 func isHarmless(section, name, value string) bool {
 	switch {
 	case value == "null" || value == "[hidden]": // how Kafka logs its settings
@@ -87,14 +87,14 @@ func isHarmless(section, name, value string) bool {
 	return !IsSecretName(name) && neverSecret().MatchString(value)
 }
 
-// secretEndings is for free text, where nothing but its name tells an option from other words.
+// secretEndings is for free text, where a secret can be recognised only by its name.
 var secretEndings = []string{
 	"password", "passwd", "pwd", "passphrase", "secret", "token", "credential", "credentials", "userinfo",
 	"authorization", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "keystorekey", "authparams",
 	"accesssignature",
 }
 
-// IsSecretName tells whether something is named like a password.
+// IsSecretName reports whether something is named like a password.
 func IsSecretName(name string) bool {
 	letters := strings.Map(func(r rune) rune {
 		if r == '.' || r == '-' || r == '_' {
@@ -105,7 +105,7 @@ func IsSecretName(name string) bool {
 	return slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(letters, ending) })
 }
 
-// looksRandom tells a key or a token from a word, a name or a number.
+// looksRandom reports whether a text looks like a key or a token, and not like a word, a name or a number.
 func looksRandom(text string) bool {
 	const shortest = 8
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlphanumeric(r) }) {

@@ -25,7 +25,8 @@ func (f *finder) jaas(from, to int) {
 	}
 	part := finder{text: f.text[:to]}
 	for at := from; at < to; {
-		if at += len(jaasSyntax().FindString(part.text[at:])); at == to {
+		at += len(jaasSyntax().FindString(part.text[at:]))
+		if at == to {
 			break
 		}
 		name, quoted := "jaas", false
@@ -40,7 +41,8 @@ func (f *finder) jaas(from, to int) {
 			continue
 		}
 		start, end := part.quotedValue(at)
-		if escapedOnce := from == 0 || f.text[from-1] == '\''; escapedOnce && part.text[at] == '"' {
+		escapedOnce := from == 0 || f.text[from-1] == '\''
+		if escapedOnce && part.text[at] == '"' {
 			end = start + len(jaasString().FindString(part.text[start:]))
 		}
 		f.option(name, start, end)
@@ -59,10 +61,10 @@ func jaasLength(rest string) int {
 func (f *finder) javaFlags(from, to int) {
 	for _, m := range javaFlag().FindAllStringIndex(f.text[from:to], -1) {
 		flag := f.text[from+m[0] : from+m[1]]
-		name, _, valued := strings.Cut(flag, "=")
+		name, _, hasValue := strings.Cut(flag, "=")
 		switch {
 		case plainFlag().MatchString(flag):
-		case valued && strings.HasPrefix(name, "-") && sectionOf(strings.TrimPrefix(name, "-D")) != "java":
+		case hasValue && strings.HasPrefix(name, "-") && sectionOf(strings.TrimPrefix(name, "-D")) != "java":
 			f.option(strings.TrimPrefix(name, "-D"), from+m[0]+len(name)+1, from+m[1])
 		default:
 			f.hide("java.flag", from+m[0], from+m[1])

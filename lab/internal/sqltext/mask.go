@@ -22,7 +22,7 @@ type secret struct {
 // finder collects the secrets of one text. Its methods take and return offsets in that text.
 type finder struct {
 	text string
-	// data says that the text is a record, in which nothing is taken for an option.
+	// data says that the text is a record, so nothing in it is treated as an option.
 	data  bool
 	found []secret
 }
@@ -79,7 +79,8 @@ func (f *finder) secrets() []secret {
 	for _, s := range merged {
 		for ; len(places) > 0 && places[0][0] < s.to; places = places[1:] {
 			rest.hide(s.name, s.from, places[0][0])
-			if s.from = max(s.from, places[0][1]); s.from > s.to {
+			s.from = max(s.from, places[0][1])
+			if s.from > s.to {
 				break
 			}
 		}

@@ -26,7 +26,8 @@ func checkMarked(t *testing.T, mask func(string) string, marked string) {
 
 func TestOptionsAreHiddenUnlessHarmless(t *testing.T) {
 	for _, marked := range []string{
-		`WITH ('connector' = 'kafka', 'topic' = 't1', 'value.format' = 'json', 'properties.group.id' = 'g1', 'x' = '«y»')`,
+		`WITH ('connector' = 'kafka', 'topic' = 't1', 'value.format' = 'json', ` +
+			`'properties.group.id' = 'g1', 'x' = '«y»')`,
 		`'properties.security.protocol'='SASL_SSL', 'properties.sasl.mechanism'='SCRAM-SHA-512'`,
 		`'properties.sasl.kerberos.service.name'='kafka', 'scan.startup.mode'='earliest-offset'`,
 		`'properties.request.timeout.ms'='5000', 'pin'='«5000»', 'properties.linger.ms'='«s3»', 'a'='true', 'b'='10 s'`,
@@ -38,9 +39,12 @@ func TestOptionsAreHiddenUnlessHarmless(t *testing.T) {
 		`SET vendor.licence = «s 3»;`,
 		`SET 'parallelism.default' = '2'; SET 'vendor.licence' = '«s3»'`,
 		"'licence' = '«never closed»\nnext line",
-		`'env.java.opts.all' = '-Xmx1g -Dlicence=«s3» -Duser.timezone=UTC --add-opens=java.base/java.util=ALL-UNNAMED «s3»'`,
-		`'properties.sasl.jaas.config' = 'a.b.PlainLoginModule required username="«key»" password="«s;3»";', 'format' = 'csv'`,
-		`'properties.sasl.jaas.config' = 'a.Krb5LoginModule required useKeyTab=true keyTab="/k" principal="a@B" x=«s3»;'`,
+		`'env.java.opts.all' = '-Xmx1g -Dlicence=«s3» -Duser.timezone=UTC ` +
+			`--add-opens=java.base/java.util=ALL-UNNAMED «s3»'`,
+		`'properties.sasl.jaas.config' = 'a.b.PlainLoginModule required username="«key»" password="«s;3»";', ` +
+			`'format' = 'csv'`,
+		`'properties.sasl.jaas.config' = 'a.Krb5LoginModule required useKeyTab=true keyTab="/k" ` +
+			`principal="a@B" x=«s3»;'`,
 		`'properties.sasl.jaas.config' = 'a.M required username=\"flink\" pin=\"«s3»\" code=''«s3»'' word=«s» «3»'`,
 	} {
 		checkMarked(t, Mask, marked)
@@ -101,7 +105,8 @@ func TestEveryLineOfAConfigurationIsAnOption(t *testing.T) {
 	for file, marked := range map[string]string{
 		"config.yaml": "rest:\n  port: 8081\n  pin: «1234»\nlicence: \"«s 3»\"\nkey: |\n  «topic: s3»\n  «s4»\n" +
 			"codes:\n- «s3»\nparallelism.default: 2 #« s3»\nstate.savepoints.dir: s3://«a:b»@bucket/x\n",
-		"server.properties": "num.io.threads=3\nlicence = «one \\\n  two»\n«stray s3»\nlisteners=A://:9092,B://h:@HOST_PORT@\n" +
+		"server.properties": "num.io.threads=3\nlicence = «one \\\n  two»\n«stray s3»\n" +
+			"listeners=A://:9092,B://h:@HOST_PORT@\n" +
 			"listener.name.a.plain.sasl.jaas.config=a.M required user_x=\"«s3»\";\nlogger.kafka.level = DEBUG\n",
 		"jaas.conf": "KafkaClient {\n  a.PlainLoginModule required\n  serviceName=kafka\n  pin=\"«s3»\";\n};\n",
 		"krb5.conf": "[realms]\n  A.B = {\n    kdc = kdc:88\n  }\n[domain_realm]\n  .corp = A.B\n",
@@ -111,10 +116,13 @@ func TestEveryLineOfAConfigurationIsAnOption(t *testing.T) {
 }
 
 func TestTimeGrowsOnlyWithTheText(t *testing.T) {
-	for _, unit := range []string{"a://", "'a'=", "a=", "a.b.c=a&", "x://h?url=", "password=", "'url'='a?b=c&", "/*+ OPTIONS(", ":"} {
+	for _, unit := range []string{
+		"a://", "'a'=", "a=", "a.b.c=a&", "x://h?url=", "password=", "'url'='a?b=c&", "/*+ OPTIONS(", ":",
+	} {
 		text := strings.Repeat(unit, 50_000/len(unit))
 		start := time.Now()
-		if Mask(text); time.Since(start) > 5*time.Second {
+		Mask(text)
+		if time.Since(start) > 5*time.Second {
 			t.Errorf("%q over and over took %s", unit, time.Since(start))
 		}
 	}
@@ -126,7 +134,8 @@ func TestMaskHidesAnyPasswordInAnyQuoting(t *testing.T) {
 		jaas := `Module required username="a" password=` + quote.JAAS(password) + ";"
 		inJSON, _ := json.Marshal(jaas)
 		for _, text := range []string{
-			jaas, string(inJSON), "'jaas' = " + quote.SQL(jaas), "jaas=" + quote.Properties(jaas), "jaas: " + quote.YAML(jaas),
+			jaas, string(inJSON), "'jaas' = " + quote.SQL(jaas),
+			"jaas=" + quote.Properties(jaas), "jaas: " + quote.YAML(jaas),
 			"'a.password' = " + quote.SQL(password), "a.password=" + quote.Properties(password),
 			"password: " + quote.YAML(password), "export PASSWORD=" + quote.Shell(password),
 		} {
@@ -139,8 +148,9 @@ func TestMaskHidesAnyPasswordInAnyQuoting(t *testing.T) {
 
 func TestBrokenTextIsSurvived(t *testing.T) {
 	parts := []string{
-		"'", "''", `"`, `\"`, `\`, "`", "=", ":", ";", "&", "?", "@", "/", "{", "}", " ", "\t", "\n", "#", "- ", "--", "/*+ OPTIONS(", "*/",
-		"a", "é", "\xff", "x://", "jdbc:oracle:thin:", "password", "a.b.c", "-D", "SET ", "${LAB_SECRET_A}", "a.LoginModule",
+		"'", "''", `"`, `\"`, `\`, "`", "=", ":", ";", "&", "?", "@", "/", "{", "}", " ", "\t", "\n", "#",
+		"- ", "--", "/*+ OPTIONS(", "*/", "a", "é", "\xff",
+		"x://", "jdbc:oracle:thin:", "password", "a.b.c", "-D", "SET ", "${LAB_SECRET_A}", "a.LoginModule",
 		"'url'='", "'sasl.jaas.config'='", "sasl.jaas.config=", "env.java.opts=", "url=",
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -166,7 +176,8 @@ func FuzzMask(f *testing.F) {
 }
 
 func BenchmarkMask(b *testing.B) {
-	line := "2024-05-01 12:00:00,000 INFO  org.apache.flink.runtime.taskmanager.Task [] - Source: orders[1] switched from DEPLOYING to RUNNING."
+	line := "2024-05-01 12:00:00,000 INFO  org.apache.flink.runtime.taskmanager.Task [] - " +
+		"Source: orders[1] switched from DEPLOYING to RUNNING."
 	b.SetBytes(int64(len(line)))
 	for b.Loop() {
 		Mask(line)

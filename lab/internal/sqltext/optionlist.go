@@ -2,16 +2,16 @@ package sqltext
 
 import "strings"
 
-// mistyped names a secret that stands in a list of options, but in no pair.
+// mistyped is the name of a secret that is in a list of options, but not in a well-formed 'key' = 'value'.
 const mistyped = "mistyped"
 
 const (
-	quotes   = "'\"`‘’“”"
-	anyQuote = "[" + quotes + "]"
-	gap      = `(?:\s|\\[nrt]|--[^\n]*\n|/\*(?:[^/]|/[^*])*?\*/)`
-	listName = anyQuote + `?([\w.*#$-]+)` + anyQuote + `?`
-	nextPair = `(?:` + anyQuote + `[\w.-]+` + anyQuote + `\s*=|\$\{kafka\})`
-	strayEnd = `,` + gap + `*` + nextPair + `|\)(?:\s|;|\*/|\z)|\z`
+	quotes       = "'\"`‘’“”"
+	anyQuote     = "[" + quotes + "]"
+	gap          = `(?:\s|\\[nrt]|--[^\n]*\n|/\*(?:[^/]|/[^*])*?\*/)`
+	listName     = anyQuote + `?([\w.*#$-]+)` + anyQuote + `?`
+	nextPair     = `(?:` + anyQuote + `[\w.-]+` + anyQuote + `\s*=|\$\{kafka\})`
+	malformedEnd = `,` + gap + `*` + nextPair + `|\)(?:\s|;|\*/|\z)|\z`
 )
 
 var (
@@ -21,18 +21,18 @@ var (
 	listPair = lazy(`^` + listName + `(?:` + gap + `*[=:]` + gap + `*|\s+)(?:[Uu]&|[NnEeXx]|_\w+)?` +
 		`(?:'((?:[^']|''|'[ \t\r]*\n\s*')*)'|"([^"]*)"|[‘’“”]([^` + quotes + `]*)` + anyQuote + `)` +
 		`()(?:` + gap + `*(?:[,);]|\z)|` + gap + `+` + nextPair + `)`)
-	strayName      = lazy(`^` + listName + `\s*(=)?`)
-	strayEndInSQL  = lazy(strayEnd)
-	strayEndInText = lazy(strayEnd + `|\n\s*[^\s,=)$` + quotes + `]`)
-	quotedSet      = lazy(`(?i)^\s*SET\s+` + anyQuote)
+	malformedName      = lazy(`^` + listName + `\s*(=)?`)
+	malformedEndInSQL  = lazy(malformedEnd)
+	malformedEndInText = lazy(malformedEnd + `|\n\s*[^\s,=)$` + quotes + `]`)
+	quotedSet          = lazy(`(?i)^\s*SET\s+` + anyQuote)
 )
 
-// optionLists searches each WITH (...), OPTIONS (...) and SET (...), where a slip can leave a secret outside any pair.
+// optionLists searches each WITH (...), OPTIONS (...) and SET (...), where a typo can leave a secret outside any pair.
 // In SQL, isCode tells where a list can open. It is nil for other text, in which a list must open with a name.
 func (f *finder) optionLists(isCode func(at int) bool) {
-	end := strayEndInText
+	end := malformedEndInText
 	if isCode != nil {
-		end = strayEndInSQL
+		end = malformedEndInSQL
 		if quotedSet().MatchString(f.text) {
 			f.optionList(strings.IndexAny(f.text, quotes), end().FindStringIndex)
 		}
@@ -44,11 +44,12 @@ func (f *finder) optionLists(isCode func(at int) bool) {
 		}
 		lead := strings.TrimRight(f.text[at:at+next], " \t\r\n")
 		at += next + 1
-		sure := endsWithWord(lead, "WITH") || endsWithWord(lead, "OPTIONS")
-		if !sure && !endsWithWord(lead, "SET") || isCode != nil && !isCode(at-1) {
+		alwaysOpensList := endsWithWord(lead, "WITH") || endsWithWord(lead, "OPTIONS")
+		mayOpenList := alwaysOpensList || endsWithWord(lead, "SET")
+		if !mayOpenList || (isCode != nil && !isCode(at-1)) {
 			continue
 		}
-		if sure && isCode != nil || listOpening().MatchString(f.text[at:]) {
+		if (alwaysOpensList && isCode != nil) || listOpening().MatchString(f.text[at:]) {
 			at = f.optionList(at, end().FindStringIndex)
 		}
 	}
@@ -74,17 +75,19 @@ func (f *finder) optionList(at int, findEnd func(string) []int) int {
 			continue
 		}
 		end := at + findEnd(rest)[0]
-		f.stray(at, end)
-		if at = end; !strings.HasPrefix(f.text[at:], ",") {
+		f.hideMalformed(at, end)
+		at = end
+		if !strings.HasPrefix(f.text[at:], ",") {
 			return at
 		}
 	}
 }
 
-// stray hides what is no pair. Its quotes stay, which shows the slip, and so does the option's name.
-func (f *finder) stray(from, to int) {
-	if m := strayName().FindStringSubmatch(f.text[from:to]); m != nil &&
-		(m[2] != "" || sectionOf(m[1]) != "" || IsSecretName(m[1])) {
+// hideMalformed hides a part of a list that is not a pair. It keeps the option's name and the quotes,
+// so that the reader can still see the typo.
+func (f *finder) hideMalformed(from, to int) {
+	m := malformedName().FindStringSubmatch(f.text[from:to])
+	if m != nil && (m[2] != "" || sectionOf(m[1]) != "" || IsSecretName(m[1])) {
 		from += len(m[0])
 	}
 	isQuote := func(r rune) bool { return strings.ContainsRune(quotes, r) }

@@ -15,7 +15,8 @@ func FinalOrder(query string) string {
 	}
 	clause, depth := "", 0
 	for i, t := range all {
-		switch depth += nesting(t); {
+		depth += nesting(t)
+		switch {
 		case depth > 0:
 		case t.is("ORDER") && i+1 < len(all) && all[i+1].is("BY"):
 			clause = query[t.start:all[len(all)-1].end()]
@@ -26,11 +27,12 @@ func FinalOrder(query string) string {
 	return clause
 }
 
-// enclosesAll tells whether the first token is a parenthesis that only the last one closes.
+// enclosesAll reports whether the first token is a parenthesis that only the last one closes.
 func enclosesAll(all []token) bool {
 	depth := 0
 	for _, t := range all[:len(all)-1] {
-		if depth += nesting(t); depth == 0 {
+		depth += nesting(t)
+		if depth == 0 {
 			return false
 		}
 	}

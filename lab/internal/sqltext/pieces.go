@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// The kinds of piece that are not named by their quote.
+// The kind of a quoted piece is its quote character. These are the other kinds.
 const (
 	code    = 'c'
 	comment = '-'
 )
 
-// piece is a comment or a quoted text of some SQL, with its marks.
+// piece is a comment or a quoted text of some SQL, with its delimiters.
 type piece struct {
 	from, to int
 	kind     byte
@@ -20,7 +20,7 @@ type piece struct {
 
 type pieceList []piece
 
-// pieces takes any text: what never ends runs to the end.
+// pieces returns the comments and quoted texts of some SQL. One that is never closed runs to the end of the text.
 func pieces(sql string) (list pieceList) {
 	for at := 0; at < len(sql); {
 		length, _ := measure(sql[at:])
@@ -55,8 +55,9 @@ func WithoutComments(sql string) string {
 		}
 		out.WriteString(strings.TrimRight(sql[copied:p.from], " \t"))
 		out.WriteString(strings.Repeat("\n", strings.Count(sql[p.from:p.to], "\n")))
-		if copied = p.to; span(sql[copied:], func(r rune) bool { return !strings.ContainsRune(" \t\r\n", r) }) > 0 {
-			out.WriteByte(' ') // the comment parted two words
+		copied = p.to
+		if copied < len(sql) && strings.IndexByte(" \t\r\n", sql[copied]) < 0 {
+			out.WriteByte(' ') // the comment separated two words
 		}
 	}
 	return out.String() + sql[copied:]
@@ -68,7 +69,7 @@ func inSQL(sql string, known *Secrets) *finder {
 	if !bareSet().MatchString(sql) {
 		f.found = slices.DeleteFunc(f.found, func(s secret) bool {
 			kind := list.kindAt(s.from)
-			return kind == code || kind == '`' && s.name == ""
+			return kind == code || (kind == '`' && s.name == "")
 		})
 	}
 	f.optionLists(func(at int) bool { return list.kindAt(at) == code })

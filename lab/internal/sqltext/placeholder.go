@@ -24,7 +24,7 @@ var (
 // underscores, a tag that is the same wherever the value is.
 type Hider struct {
 	Secrets *Secrets
-	// Key keeps a reader from finding a value by its tag.
+	// Key is the HMAC key of the tags. Without it, a reader cannot guess a value and check it against its tag.
 	Key string
 }
 
@@ -58,7 +58,8 @@ func (h Hider) Placeholder(option, value string) string {
 	const longest = 48
 	name := strings.TrimPrefix(strings.ToUpper(option), "PROPERTIES.")
 	name = notInName().ReplaceAllString(name, "_")
-	if name = strings.Trim(name[:min(len(name), longest)], "_"); name == "" {
+	name = strings.Trim(name[:min(len(name), longest)], "_")
+	if name == "" {
 		name = Unnamed
 	}
 	tag := hmac.New(sha256.New, []byte(h.Key))
@@ -66,7 +67,7 @@ func (h Hider) Placeholder(option, value string) string {
 	return fmt.Sprintf("${%s%s__%X}", SecretPrefix, name, tag.Sum(nil)[:6])
 }
 
-// Unnamed is in the placeholder of a value that stands in no option.
+// Unnamed is in the placeholder of a value that belongs to no option.
 const Unnamed = "VALUE"
 
 func inJAASQuotes(text string, from, to int) bool {
@@ -114,7 +115,9 @@ func fill(text string, kindAt func(int) byte) (string, error) {
 		}
 		value := os.Getenv(name)
 		if value == "" && !seen[name] {
-			if seen[name], missing = true, append(missing, name); len(missing) == 1 {
+			seen[name] = true
+			missing = append(missing, name)
+			if len(missing) == 1 {
 				first = m[0]
 			}
 		}

@@ -3,8 +3,8 @@ package sqltext
 import "strings"
 
 // doubleQuoted returns the length of a value whose opening quote had that many
-// backslashes. JAAS inside properties or JSON is escaped twice, so the only
-// quote sure to end it has the same number, give or take groups of four.
+// backslashes. JAAS inside properties or JSON is escaped twice, so the value ends
+// only at a quote with the same number of backslashes before it, modulo four.
 func doubleQuoted(rest string, opening int) int {
 	backslashes := 0
 	for i := range len(rest) {

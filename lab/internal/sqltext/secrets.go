@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// A value is hidden wherever it stands from the length minWord, or from minMixed if it has both letters and
-	// other signs. Hiding a word such as "kafka" everywhere would mangle the text, and give the word away.
+	// A value is hidden everywhere if it has at least minWord bytes, or minMixed if it mixes letters and other
+	// characters. Hiding a word such as "kafka" everywhere would damage the text, and reveal the word.
 	minWord  = 8
 	minMixed = 6
-	// longestPiece is the length of the pieces that a long value is known by, so that a cut one is found too.
-	longestPiece = 64
+	// chunkLength is the size of the chunks by which a long value is remembered, so that a shortened one is found too.
+	chunkLength = 64
 )
 
 // Fingerprint recognises a secret, and can be stored in its place.
@@ -60,13 +60,13 @@ func (s *Secrets) Learn(values ...string) []Fingerprint {
 	var prints []Fingerprint
 	for _, value := range values {
 		for _, part := range partsOf(value) {
-			if !isDistinctive(part) || s.Public != nil && s.Public(part) {
+			if !isDistinctive(part) || (s.Public != nil && s.Public(part)) {
 				continue
 			}
 			for _, form := range formsOf(part) {
-				for at := 0; at < len(form) && len(form) >= minMixed; at += longestPiece {
-					end := min(len(form), at+longestPiece)
-					prints = append(prints, fingerprint(form[max(0, end-longestPiece):end]))
+				for at := 0; at < len(form) && len(form) >= minMixed; at += chunkLength {
+					end := min(len(form), at+chunkLength)
+					prints = append(prints, fingerprint(form[max(0, end-chunkLength):end]))
 				}
 			}
 		}
@@ -85,7 +85,8 @@ func (s *Secrets) Add(prints ...Fingerprint) (added []Fingerprint) {
 		if s.known[p] || p.Length < minMixed {
 			continue
 		}
-		s.known[p], added = true, append(added, p)
+		s.known[p] = true
+		added = append(added, p)
 		s.hints[p.Hint/64] |= 1 << (p.Hint % 64)
 		if !slices.Contains(s.lengths[p.Hint], p.Length) {
 			s.lengths[p.Hint] = append(s.lengths[p.Hint], p.Length)
@@ -94,11 +95,11 @@ func (s *Secrets) Add(prints ...Fingerprint) (added []Fingerprint) {
 	return added
 }
 
-// partsOf returns a value as it is written and as it is meant, with its lines, and parts such as the key in "id:key".
+// partsOf returns a value with and without its escapes, its lines, and parts such as the key in "id:key".
 func partsOf(value string) []string {
-	meant := strings.ReplaceAll(value, "''", "'")
-	parts := []string{value, meant, unescapeJAAS(meant)}
-	if decoded, err := url.PathUnescape(meant); err == nil {
+	unescaped := strings.ReplaceAll(value, "''", "'")
+	parts := []string{value, unescaped, unescapeJAAS(unescaped)}
+	if decoded, err := url.PathUnescape(unescaped); err == nil {
 		parts = append(parts, decoded)
 	}
 	for _, whole := range slices.Compact(slices.Clone(parts)) {
@@ -123,7 +124,7 @@ func isDistinctive(value string) bool {
 		return false
 	}
 	mixed := strings.ContainsFunc(value, unicode.IsLetter) && span(value, unicode.IsLetter) < len(value)
-	return len(value) >= minWord || len(value) >= minMixed && mixed
+	return len(value) >= minWord || (len(value) >= minMixed && mixed)
 }
 
 func formsOf(value string) []string {

@@ -16,12 +16,14 @@ func TestALearntValueIsHiddenInEveryForm(t *testing.T) {
 	long := strings.Repeat("0123456789abcdef", 4)
 	prints := first.Learn(ValuesInSQL(`CREATE TABLE t (n INT) WITH ('topic' = 'orders_2024', -- was k3yk3yk3y
 		'a' = 'it''s "Mine"/1', 'b' = 'line one
-		line two', 'c' = 'client:hunter2', 'd' = 'kafka', 'e' = 'password', 'url' = 'x://u:p%40ssword@h', 'f' = '` + long + `-end')`)...)
+		line two', 'c' = 'client:hunter2', 'd' = 'kafka', 'e' = 'password',
+		'url' = 'x://u:p%40ssword@h', 'f' = '` + long + `-end')`)...)
 	second := &Secrets{}
 	second.Add(prints...)
 	for _, secrets := range []*Secrets{first, second} {
 		for _, marked := range []string{
-			`bad value «it's "Mine"/1», «it''s "Mine"/1», «it's \"Mine\"/1», «IT'S "MINE"/1» or «it%27s+%22Mine%22%2F1»`,
+			`bad value «it's "Mine"/1», «it''s "Mine"/1», «it's \"Mine\"/1», ` +
+				`«IT'S "MINE"/1» or «it%27s+%22Mine%22%2F1»`,
 			"«line two» and «line one» and «k3yk3yk3y»",
 			"«hunter2», «p@ssword» and «Y2xpZW50Omh1bnRlcjI»",
 			"cut: «" + long + "»-e...",
@@ -55,7 +57,8 @@ func TestAHiddenStatementComesBackWithItsValues(t *testing.T) {
 			quote.SQL(jaas) + ", ${kafka})"
 		hidden := Hider{}.SQL(statement)
 		names := slices.Compact(Placeholders(hidden))
-		if strings.Contains(hidden, "Z") || len(names) != 2 || (Hider{}).SQL(hidden) != hidden || Mask(hidden) != hidden {
+		stable := Hider{}.SQL(hidden) == hidden && Mask(hidden) == hidden
+		if strings.Contains(hidden, "Z") || len(names) != 2 || !stable {
 			t.Fatalf("%s became %s", statement, hidden)
 		}
 		for _, name := range names {
@@ -75,7 +78,8 @@ func setenv(name, value string) (unset func()) {
 func TestHidingKeepsCodeAndDropsComments(t *testing.T) {
 	secrets := &Secrets{}
 	secrets.Learn("customers")
-	got := Hider{Secrets: secrets}.SQL("SELECT a/* s3 */FROM customers /*+ X */ -- s3\nWHERE a.token=b.token AND c = '--'")
+	const query = "SELECT a/* s3 */FROM customers /*+ X */ -- s3\nWHERE a.token=b.token AND c = '--'"
+	got := Hider{Secrets: secrets}.SQL(query)
 	if want := "SELECT a FROM customers /*+ X */\nWHERE a.token=b.token AND c = '--'"; got != want {
 		t.Errorf("got %q", got)
 	}

@@ -21,7 +21,8 @@ func Split(script string) ([]Statement, error) {
 		}
 		s.take(next)
 	}
-	if s.take(token{text: ";", start: len(script)}); s.inSet {
+	s.take(token{text: ";", start: len(script)})
+	if s.inSet {
 		return nil, &Error{s.line, problem.Input("this statement set has no END").
 			Try("End each INSERT with a semicolon, and the set with END;")}
 	}
@@ -48,7 +49,8 @@ func (s *splitter) take(next token) {
 	switch {
 	case s.inSet:
 		// The END of a CASE never comes straight after a semicolon.
-		s.inSet = !next.is("END") || !s.after(";") && !s.after("SET", "BEGIN")
+		endsSet := next.is("END") && (s.after(";") || s.after("SET", "BEGIN"))
+		s.inSet = !endsSet
 	case next.is(";") && s.count == 3 && s.after("BEGIN", "STATEMENT", "SET"):
 		s.inSet, s.prefix, s.start = true, "EXECUTE STATEMENT SET BEGIN", next.end()
 	case next.is(";"):
@@ -63,7 +65,7 @@ func (s *splitter) take(next token) {
 	s.count++
 }
 
-// after tells whether the statement so far ends with these words.
+// after reports whether the statement so far ends with these words.
 func (s *splitter) after(words ...string) bool {
 	for i, recent := range s.recent[len(s.recent)-len(words):] {
 		if !recent.is(words[i]) {

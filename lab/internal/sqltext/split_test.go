@@ -49,16 +49,19 @@ func TestSplitNamesTheLineOfWhatNeverEnds(t *testing.T) {
 
 func TestSplitGivesBackTheStatementsOfAnyScript(t *testing.T) {
 	noise := rapid.Custom(func(t *rapid.T) string {
-		return strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{";", "'", "`", `"`, `\`, "--", "/* ", " END ", "${x}", "中"})).Draw(t, "noise"), "")
+		parts := []string{";", "'", "`", `"`, `\`, "--", "/* ", " END ", "${x}", "中"}
+		return strings.Join(rapid.SliceOf(rapid.SampledFrom(parts)).Draw(t, "noise"), "")
 	})
 	gap := rapid.Custom(func(t *rapid.T) string {
 		text := noise.Draw(t, "comment")
-		return rapid.SampledFrom([]string{" ", "\n", "\r\n\t", " --" + text + "\n", "/* " + text + "\n*/"}).Draw(t, "gap")
+		gaps := []string{" ", "\n", "\r\n\t", " --" + text + "\n", "/* " + text + "\n*/"}
+		return rapid.SampledFrom(gaps).Draw(t, "gap")
 	})
 	insert := rapid.Custom(func(t *rapid.T) string {
 		text := noise.Draw(t, "text")
 		value := rapid.SampledFrom([]string{
-			quote.SQL(text), "`" + strings.ReplaceAll(text, "`", "``") + "`", "CASE 1 END", "t /*+ OPTIONS(" + quote.SQL(text) + ") */",
+			quote.SQL(text), "`" + strings.ReplaceAll(text, "`", "``") + "`", "CASE 1 END",
+			"t /*+ OPTIONS(" + quote.SQL(text) + ") */",
 		}).Draw(t, "value")
 		return "INSERT" + gap.Draw(t, "gap") + value
 	})
@@ -87,7 +90,8 @@ func TestSplitGivesBackTheStatementsOfAnyScript(t *testing.T) {
 func TestExpand(t *testing.T) {
 	values := map[string]string{"kafka": "'a' = '${kafka}'"}
 	got, err := Expand("WITH (${kafka}, 'b' = '${x}') /*+ ${kafka} */ `${x}` $1 ${ -- ${x}", values)
-	if want := "WITH ('a' = '${kafka}', 'b' = '${x}') /*+ 'a' = '${kafka}' */ `${x}` $1 ${ -- ${x}"; got != want || err != nil {
+	want := "WITH ('a' = '${kafka}', 'b' = '${x}') /*+ 'a' = '${kafka}' */ `${x}` $1 ${ -- ${x}"
+	if got != want || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
 	got, _ = Expand("(\n  'a', ${b}\n)", map[string]string{"b": "'b',\n'c\nd'"})
@@ -95,7 +99,8 @@ func TestExpand(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	_, err = Expand("\n${kafak}", values)
-	if err == nil || err.Error() != `line 2: unknown placeholder "kafak"` || problem.Of(err).Next != `Did you mean "kafka"?` {
+	const message = `line 2: unknown placeholder "kafak"`
+	if err == nil || err.Error() != message || problem.Of(err).Next != `Did you mean "kafka"?` {
 		t.Errorf("got %v", err)
 	}
 }

@@ -79,7 +79,7 @@ func measure(rest string) (length int, isCode bool) {
 	case strings.HasPrefix(rest, "/*") && !strings.HasPrefix(rest, "/*+"):
 		return enclosed(rest, "/*", "*/"), false
 	case first == '\'' || first == '`' || first == '"':
-		// A doubled quote reads as two quoted texts side by side, which comes to the same.
+		// A doubled quote is read as two quoted texts side by side. Together they cover the same characters.
 		return enclosed(rest, rest[:1], rest[:1]), true
 	case strings.HasPrefix(rest, "${"):
 		if end := 2 + span(rest[2:], inName); strings.HasPrefix(rest[end:], "}") {

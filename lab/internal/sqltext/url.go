@@ -31,8 +31,8 @@ func (f *finder) url(at int) int {
 	if host := hostAndPort().FindString(url); host != "" {
 		url = host
 	}
-	if sign := strings.LastIndexByte(url, '@'); sign >= 0 {
-		sign = strings.LastIndexByte(f.text[from:to], '@')
+	if strings.Contains(url, "@") {
+		sign := strings.LastIndexByte(f.text[from:to], '@')
 		f.login(from, from+sign)
 		from += sign
 	}
@@ -41,7 +41,7 @@ func (f *finder) url(at int) int {
 	}
 	before := len(f.found)
 	f.parameters(from, from+len(strings.TrimRight(f.text[from:to], ".,;:)]")), false)
-	// Outside an option, the likes of ?page=2 are data, and too short to be a key.
+	// Outside an option, parameters such as ?page=2 are data, and too short to be a key.
 	kept := slices.DeleteFunc(f.found[before:], func(s secret) bool {
 		return s.name != "" && !IsSecretName(s.name) && shortNumber().MatchString(f.text[s.from:s.to])
 	})
@@ -94,7 +94,7 @@ func (f *finder) oneAddress(name, scheme string, from, to int) {
 
 var hostAndParameters = lazy(`^[\w.,-]+(?::\d+)?(?:/[\w./-]*)?[?;][\w.-]+=`)
 
-// parameters judges each name=value of a URL as an option, and returns where the first begins.
+// parameters treats each name=value of a URL as an option, and returns where the first begins.
 func (f *finder) parameters(from, to int, jdbc bool) int {
 	first := firstOfQuery()
 	if jdbc {
@@ -124,7 +124,7 @@ func (f *finder) parameters(from, to int, jdbc bool) int {
 	return start
 }
 
-// parameter keeps a URL in a URL from being searched again and again.
+// parameter is like option, but hides a URL inside a URL as a whole. Searching it too would take quadratic time.
 func (f *finder) parameter(name string, from, to int) {
 	if sectionOf(name) == "address" {
 		f.hide(name, from, to)

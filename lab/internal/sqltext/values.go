@@ -5,7 +5,7 @@ import "strings"
 // ValuesIn returns the values that Mask hides in a text.
 func ValuesIn(text string) []string { return inText(text).values() }
 
-// ValuesInSQL is ValuesIn for statements, where a column is no secret, and a key in a comment is one.
+// ValuesInSQL is ValuesIn for statements. It leaves out columns, and adds words in comments that look like keys.
 func ValuesInSQL(sql string) []string {
 	values := inSQL(sql, nil).values()
 	for _, p := range pieces(sql) {
@@ -26,11 +26,11 @@ func ValuesInOption(name, value string) []string { return inOption(name, value).
 func ValuesInArguments(args []string) (values []string) {
 	flag := ""
 	for _, arg := range args {
-		name, value, valued := strings.Cut(arg, "=")
+		name, value, hasValue := strings.Cut(arg, "=")
 		switch {
 		case flag != "" && !strings.HasPrefix(arg, "--") && !strings.ContainsAny(arg, "'\n") && arg != "${kafka}":
 			values = append(values, ValuesInOption(flag, arg)...)
-		case valued && span(name, inName) == len(name):
+		case hasValue && span(name, inName) == len(name):
 			values = append(values, ValuesInOption(strings.TrimLeft(strings.TrimPrefix(name, "-D"), "-"), value)...)
 		case IsSecretName(flag):
 			values = append(values, arg)
@@ -38,7 +38,8 @@ func ValuesInArguments(args []string) (values []string) {
 			values = append(append(values, ValuesInSQL(arg)...), randomWords(arg)...)
 			values = append(values, ValuesIn(arg)...)
 		}
-		if flag = ""; strings.HasPrefix(arg, "-") && !valued && arg != "-D" {
+		flag = ""
+		if strings.HasPrefix(arg, "-") && !hasValue && arg != "-D" {
 			flag = strings.TrimLeft(arg, "-")
 		}
 	}
