@@ -7,7 +7,8 @@ command -v shellcheck >/dev/null || { echo 'ShellCheck is missing. Run: sh scrip
 # This stands for a container's root folder, where the launchers find what they source.
 root=$(mktemp -d)
 trap 'rm -r "$root"' EXIT
-cp -R templates/launch "$root/lab"
+mkdir "$root/lab"
+cp lab/internal/services/*/*.sh "$root/lab"
 mkdir "$root/settings"
 : >"$root/settings/environment"
 : >"$root/environment"
@@ -20,10 +21,6 @@ check() {
 	bench/baseline/* | *.tmpl)
 		# These are Go templates, so each action becomes a plain word.
 		sed 's/{{[^}]*}}/word/g' "$file" | shellcheck "$@" - ;;
-	templates/launch/flink.sh)
-		# It means to split a command into words, to keep ${kafka} as text, and to go on without an init.sql.
-		# That is said here, since any change to a launcher clashes with a user's edits to their copy.
-		shellcheck "$@" --exclude=SC2086,SC2016,SC2155 "$file" ;;
 	*) shellcheck "$@" "$file" ;;
 	esac
 }

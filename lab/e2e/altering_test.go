@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"flinklab/lab/internal/runner"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 )
 
@@ -22,8 +21,8 @@ steps:
 func TestFullStepsThatAlterALab(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	load := func(steps string) *spec.Scenario {
-		scenario, err := spec.LoadScenario(s.Write("steps.yaml", alteredLab+steps), spec.Options{})
+	load := func(steps string) *runner.Scenario {
+		scenario, err := runner.LoadScenario(s.Write("steps.yaml", alteredLab+steps), runner.LoadOptions{})
 		s.Check(err)
 		return scenario
 	}
@@ -83,6 +82,6 @@ func TestFullStepsThatAlterALab(t *testing.T) {
 	}
 
 	// The death of a service that no step has struck ends a wait.
-	s.Check(lab.Kill(t.Context(), "taskmanager1"))
+	s.Check(lab.Faults.Kill(t.Context(), "taskmanager1"))
 	take(`- expect: {topic: other, records: [never], within: 1h}`, "taskmanager1 exited")
 }

@@ -27,6 +27,7 @@ func controls() map[string]control {
 		"kerberos-csv":             {"tables.sql", "item_id BIGINT", "item_id DOUBLE", "1 unexpected"},
 		"kerberos-options":         {"scenario.yaml", "'properties.security.protocol' = 'SASL_PLAINTEXT',\n          'properties.sasl.kerberos.service.name' = 'kafka') */", "'properties.security.protocol' = 'SASL_PLAINTEXT') */", "No serviceName defined"},
 		"metadata-columns":         {"scenario.yaml", "SELECT sensor, level, headers, sent FROM", "SELECT sensor, level, headers, CURRENT_TIMESTAMP FROM", "3 unexpected"},
+		"postgres-lookup":          {"pipeline.sql", " PRIMARY KEY NOT ENFORCED", "", "duplicate key"},
 		"production-hosts":         {"scenario.yaml", "mq1.corp.example:21007, mq2.corp.example:21007", "mq3.corp.example:21007", "bootstrap"},
 		"sasl-plain-json":          {"tables.sql", "'earliest-offset'", "'latest-offset'", "3 missing"},
 		"savepoint-restore":        {"scenario.yaml", "{text: *job, from: upgrade}", "{text: *job}", "3 unexpected"},

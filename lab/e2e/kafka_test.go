@@ -165,9 +165,9 @@ func checkBrokerKill(s *sandbox, lab *stack.Lab, client *kafka.Client) {
 		})
 	}
 	read(func(bool) bool { return comparison.Counts().Missing < comparison.Counts().Expected })
-	s.Check(lab.Kill(ctx, "kafka1"))
+	s.Check(lab.Faults.Kill(ctx, "kafka1"))
 	close(killed)
-	s.Check(lab.Start(ctx, "kafka1"))
+	s.Check(lab.Faults.Start(ctx, "kafka1"))
 	s.Check(<-produced)
 	read(func(caughtUp bool) bool { return caughtUp })
 	if diff, _ := comparison.Diff(ctx); !comparison.Matched() {

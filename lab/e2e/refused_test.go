@@ -39,7 +39,7 @@ func checkClientsAreRefused(s *sandbox) {
 func checkRefusedFromTheHost(s *sandbox, lab *stack.Lab) {
 	security := lab.Spec.Security
 	logIn := func(config kafka.Config) error {
-		config.Bootstrap = []string{lab.Bootstrap()}
+		config.Bootstrap = []string{lab.Model.HostBootstrap()}
 		client, err := kafka.Connect(config)
 		s.Check(err)
 		defer client.Close()

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 )
 
 // One scenario takes every verb, over TLS. The program that runs it has the race detector, and exits 66 after a race.
@@ -18,11 +18,11 @@ func TestQuickEveryVerbWithTheRaceDetector(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	folder := filepath.Join(os.Getenv("REPO"), "lab", "e2e", "testdata", "verbs")
-	scenario, err := spec.LoadScenario(folder, spec.Options{})
+	scenario, err := runner.LoadScenario(folder, runner.LoadOptions{})
 	s.Check(err)
-	for field := range reflect.TypeFor[spec.Step]().Fields() {
+	for field := range reflect.TypeFor[runner.Step]().Fields() {
 		verb, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		used := slices.ContainsFunc(scenario.Steps, func(step spec.Step) bool { return step.Verb() == verb })
+		used := slices.ContainsFunc(scenario.Steps, func(step runner.Step) bool { return step.Verb() == verb })
 		if field.Type.Kind() == reflect.Pointer && !used {
 			t.Errorf("%s has no %s step", scenario.Path, verb)
 		}

@@ -14,7 +14,6 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"flinklab/lab/internal/runner"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 	"flinklab/scenarios"
 )
@@ -50,8 +49,8 @@ func checkVerdicts(t *testing.T, flink string) {
 	s.Check(err)
 	s.Write("job/pom.xml", string(pom))
 	s.Write("job/src/main/java/example/Copy.java", string(java))
-	load := func(steps string) *spec.Scenario {
-		scenario, err := spec.LoadScenario(s.Write("case.yaml", steps), spec.Options{})
+	load := func(steps string) *runner.Scenario {
+		scenario, err := runner.LoadScenario(s.Write("case.yaml", steps), runner.LoadOptions{})
 		s.Check(err)
 		return scenario
 	}
@@ -77,7 +76,7 @@ func checkVerdicts(t *testing.T, flink string) {
 			}
 			checkVerdict(t, text, results, err)
 			err = lab.Flink().CancelAll(t.Context())
-			if lab.Alive(t.Context()) != nil {
+			if lab.Containers.Alive(t.Context()) != nil {
 				_, err = host.Up(t.Context(), "verdicts", scenario.Lab, stack.UpOptions{})
 			}
 			if err != nil {

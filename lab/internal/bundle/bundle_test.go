@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 )
 
 func good() Manifest {
@@ -96,7 +96,7 @@ func TestEverythingThatShipsResolves(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	needs, err := Needs(names, spec.Options{})
+	needs, err := Needs(names, runner.LoadOptions{})
 	if err != nil || len(needs) < len(names) || !hasJobs(needs) {
 		t.Errorf("%d needs for %d names, with jobs: %t, %v", len(needs), len(names), hasJobs(needs), err)
 	}

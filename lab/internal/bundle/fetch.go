@@ -9,6 +9,7 @@ import (
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/userfile"
 )
 
 // mostAtOnce bounds the labs whose packages are fetched together.
@@ -61,7 +62,7 @@ func hasJobs(needs []Need) bool {
 	return slices.ContainsFunc(needs, func(need Need) bool { return len(need.Jobs) > 0 })
 }
 
-func buildJob(ctx context.Context, host *stack.Host, lab spec.Lab, project spec.File) error {
+func buildJob(ctx context.Context, host *stack.Host, lab spec.Lab, project userfile.File) error {
 	source, err := project.FS()
 	if err != nil {
 		return err

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/userfile"
 )
 
 // Need is one lab, and what its steps add to it.
@@ -16,7 +18,7 @@ type Need struct {
 	Lab  spec.Lab
 	// Jars are Maven coordinates or paths, and Jobs are the folders of Maven projects.
 	Jars []string
-	Jobs []spec.File
+	Jobs []userfile.File
 }
 
 // shipped is something that ships with lab and has a name.
@@ -26,7 +28,7 @@ type shipped struct {
 }
 
 // Needs resolves names and paths. A name stands for every preset, scenario, error and workshop that has it.
-func Needs(arguments []string, options spec.Options) ([]Need, error) {
+func Needs(arguments []string, options runner.LoadOptions) ([]Need, error) {
 	catalogue, err := allShipped(options)
 	if err != nil {
 		return nil, err
@@ -44,7 +46,7 @@ func Needs(arguments []string, options spec.Options) ([]Need, error) {
 
 // Everything returns the names of all that ships with lab.
 func Everything() ([]string, error) {
-	catalogue, err := allShipped(spec.Options{})
+	catalogue, err := allShipped(runner.LoadOptions{})
 	return ids(catalogue), err
 }
 
@@ -57,7 +59,7 @@ func ids(catalogue []shipped) []string {
 	return slices.Compact(names)
 }
 
-func resolve(argument string, catalogue []shipped, options spec.Options) (needs []Need, err error) {
+func resolve(argument string, catalogue []shipped, options runner.LoadOptions) (needs []Need, err error) {
 	for _, item := range catalogue {
 		if item.id != argument {
 			continue

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/repro"
 	"flinklab/lab/internal/runner"
@@ -13,15 +14,15 @@ import (
 	"flinklab/lab/internal/workshop"
 )
 
-func allShipped(options spec.Options) ([]shipped, error) {
+func allShipped(options runner.LoadOptions) ([]shipped, error) {
 	var all []shipped
-	add := func(id string, load func(string, spec.Options) ([]Need, error)) {
+	add := func(id string, load func(string, runner.LoadOptions) ([]Need, error)) {
 		all = append(all, shipped{id, func() ([]Need, error) { return load(id, options) }})
 	}
-	for _, preset := range spec.Presets() {
+	for _, preset := range labfile.Presets() {
 		add(preset.ID, ofLab)
 	}
-	scenarios, err := spec.ShippedScenarios()
+	scenarios, err := runner.ShippedScenarios()
 	if err != nil {
 		return nil, err
 	}
@@ -42,14 +43,14 @@ func allShipped(options spec.Options) ([]shipped, error) {
 }
 
 // onDisk returns the needs of a file, or of all files in a folder. A path that does not exist has none.
-func onDisk(path string, options spec.Options) ([]Need, error) {
+func onDisk(path string, options runner.LoadOptions) ([]Need, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	files := []spec.Found{{Path: path, Kind: spec.KindOf(path)}}
+	files := []labfile.Found{{Path: path, Kind: labfile.KindOf(path)}}
 	if err == nil && info.IsDir() {
-		if files, err = spec.FindFiles(path); err == nil && len(files) == 0 {
+		if files, err = labfile.FindFiles(path); err == nil && len(files) == 0 {
 			err = problem.Input("%s holds no lab file, scenario or workshop", path)
 		}
 	}
@@ -67,32 +68,32 @@ func onDisk(path string, options spec.Options) ([]Need, error) {
 	return needs, nil
 }
 
-func ofFile(file spec.Found, options spec.Options) ([]Need, error) {
+func ofFile(file labfile.Found, options runner.LoadOptions) ([]Need, error) {
 	switch file.Kind {
-	case spec.KindScenario:
+	case labfile.KindScenario:
 		return ofScenario(file.Path, options)
-	case spec.KindWorkshop:
+	case labfile.KindWorkshop:
 		return ofWorkshop(file.Path, options)
-	case spec.KindRepro:
+	case labfile.KindRepro:
 		return nil, nil // only shipped errors can be run, and those go by name
 	}
 	return ofLab(file.Path, options)
 }
 
-func ofLab(presetOrFile string, options spec.Options) ([]Need, error) {
-	lab, _, err := spec.LoadLab(presetOrFile, options.Overrides)
+func ofLab(presetOrFile string, options runner.LoadOptions) ([]Need, error) {
+	lab, _, err := labfile.Load(presetOrFile, options.Overrides)
 	return []Need{{Lab: lab}}, err
 }
 
-func ofScenario(nameOrPath string, options spec.Options) ([]Need, error) {
-	scenario, err := spec.LoadScenario(nameOrPath, options)
+func ofScenario(nameOrPath string, options runner.LoadOptions) ([]Need, error) {
+	scenario, err := runner.LoadScenario(nameOrPath, options)
 	if err != nil {
 		return nil, err
 	}
 	return ofSteps(scenario.Lab, scenario.Steps)
 }
 
-func ofError(id string, options spec.Options) ([]Need, error) {
+func ofError(id string, options runner.LoadOptions) ([]Need, error) {
 	recipe, err := repro.Load(id, options.Overrides)
 	if err != nil {
 		return nil, err
@@ -101,12 +102,12 @@ func ofError(id string, options spec.Options) ([]Need, error) {
 }
 
 // ofWorkshop gives each of a workshop's labs all of its steps, since a reset may replay any in any.
-func ofWorkshop(nameOrPath string, _ spec.Options) ([]Need, error) {
+func ofWorkshop(nameOrPath string, _ runner.LoadOptions) ([]Need, error) {
 	w, err := workshop.Load(nameOrPath)
 	if err != nil {
 		return nil, err
 	}
-	var steps []spec.Step
+	var steps []runner.Step
 	for _, lesson := range w.Lessons {
 		steps = append(steps, lesson.Steps()...)
 	}
@@ -121,7 +122,7 @@ func ofWorkshop(nameOrPath string, _ spec.Options) ([]Need, error) {
 	return needs, nil
 }
 
-func ofSteps(lab spec.Lab, steps []spec.Step) ([]Need, error) {
+func ofSteps(lab spec.Lab, steps []runner.Step) ([]Need, error) {
 	need := Need{Lab: lab}
 	for _, step := range steps {
 		if step.Change != nil {

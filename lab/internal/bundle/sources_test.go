@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 )
 
 func TestTheJobOfAnErrorStepIsNeeded(t *testing.T) {
@@ -21,7 +21,7 @@ func TestTheJobOfAnErrorStepIsNeeded(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	needs, err := Needs([]string{"fails.yaml"}, spec.Options{})
+	needs, err := Needs([]string{"fails.yaml"}, runner.LoadOptions{})
 	if err != nil || len(needs) != 1 || len(needs[0].Jobs) != 1 {
 		t.Fatalf("got %+v, %v; want one job", needs, err)
 	}

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"io"
-	"maps"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +23,7 @@ func (a *app) connectCommand() *cobra.Command {
   flink       a file for curl -K, with the token of the REST API and the SQL gateway`,
 		Example:   "  eval \"$(lab connect env)\" && kcat -L\n  lab connect flink | curl -K - http://127.0.0.1:7081/jobs/overview",
 		Args:      cobra.ExactArgs(1),
-		ValidArgs: slices.Sorted(maps.Keys(stack.ConnectForms())),
+		ValidArgs: stack.UsualForms,
 		RunE: func(command *cobra.Command, args []string) error {
 			lab, err := a.findLab(command)
 			if err != nil {

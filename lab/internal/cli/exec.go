@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
-	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/model"
+	"flinklab/lab/internal/runtime"
 )
 
 func (a *app) execCommand() *cobra.Command {
@@ -19,13 +22,13 @@ func (a *app) execCommand() *cobra.Command {
 				return err
 			}
 			if len(args) == 1 {
-				args = append(args, "bash")
+				// Exec reports a service that the lab does not have.
+				service := cmp.Or(lab.Model.Services.Find(args[0]), &model.Service{})
+				args = append(args, service.Shell())
 			}
-			run := lab.Exec
-			if a.interactive() {
-				run = lab.Terminal
-			}
-			status, err := run(command.Context(), args[0], engine.Command{Args: args[1:], Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr})
+			status, err := lab.Containers.Exec(command.Context(), args[0], runtime.Command{
+				Args: args[1:], Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr, Terminal: a.interactive(),
+			})
 			if err == nil && status != 0 {
 				return exitStatus(status)
 			}

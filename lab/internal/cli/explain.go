@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/explain"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runtime"
 	"flinklab/lab/internal/textfile"
 )
 
@@ -55,7 +55,7 @@ func (a *app) openLabLogs(command *cobra.Command) (io.ReadCloser, error) {
 		return nil, err
 	}
 	logs, w := io.Pipe()
-	go func() { w.CloseWithError(lab.Logs(command.Context(), nil, engine.LogOptions{}, w)) }()
+	go func() { w.CloseWithError(lab.Containers.Logs(command.Context(), nil, runtime.LogOptions{}, w)) }()
 	return logs, nil
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"flinklab/lab/internal/export"
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/quote"
-	"flinklab/lab/internal/spec"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -57,5 +57,5 @@ func (a *app) showExport(dir string, summary export.Summary) {
 		writeIndented(a.stdout, strings.Join(summary.Hidden, "\n"))
 	}
 	fmt.Fprintf(a.stdout, "It holds your records and jars, so read it before you share it. Replay it with:\n    lab run %s\n",
-		quote.Shell(filepath.Join(dir, spec.ScenarioFile)))
+		quote.Shell(filepath.Join(dir, labfile.ScenarioFile)))
 }

@@ -9,12 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 )
 
 type initOptions struct {
-	spec.Overrides
+	labfile.Overrides
 	scenario, schema bool
 }
 
@@ -39,14 +40,14 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 func (a *app) writeStarter(file string, options initOptions) error {
-	kind, next := spec.KindLab, "lab up"
-	if options.scenario || filepath.Base(file) == spec.ScenarioFile {
-		kind, next = spec.KindScenario, "lab run"
+	kind, next := labfile.KindLab, "lab up"
+	if options.scenario || filepath.Base(file) == labfile.ScenarioFile {
+		kind, next = labfile.KindScenario, "lab run"
 	}
-	if !spec.IsYAML(file) {
+	if !labfile.IsYAML(file) {
 		file = filepath.Join(file, string(kind)+".yaml")
 	}
-	text, err := spec.Starter(kind, options.Overrides)
+	text, err := labfile.Starter(kind, options.Overrides)
 	if err != nil {
 		return err
 	}
@@ -67,8 +68,8 @@ func (a *app) writeStarter(file string, options initOptions) error {
 }
 
 // writeSchema leaves a schema that is already there, since several files can share one.
-func writeSchema(kind spec.Kind, file string) error {
-	schema, err := spec.Schema(kind)
+func writeSchema(kind labfile.Kind, file string) error {
+	schema, err := runner.Schema(kind)
 	if err == nil {
 		err = createFile(file, schema)
 	}

@@ -30,7 +30,7 @@ func (a *app) findLab(command *cobra.Command) (*stack.Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lab, lab.CheckUp(command.Context())
+	return lab, lab.Containers.CheckUp(command.Context())
 }
 
 // findAnyLab returns the lab that a command means, up or not.

@@ -8,16 +8,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/workshop"
 )
 
 func (a *app) listCommand() *cobra.Command {
-	lists := map[string]func() ([]spec.Listing, error){
-		"presets":   func() ([]spec.Listing, error) { return spec.Presets(), nil },
-		"versions":  func() ([]spec.Listing, error) { return spec.Versions(), nil },
-		"scenarios": spec.ShippedScenarios,
+	lists := map[string]func() ([]labfile.Listing, error){
+		"presets":   func() ([]labfile.Listing, error) { return labfile.Presets(), nil },
+		"versions":  func() ([]labfile.Listing, error) { return labfile.Versions(), nil },
+		"scenarios": runner.ShippedScenarios,
 		"errors":    listErrors,
 		"workshops": workshop.Shipped,
 	}
@@ -47,7 +48,7 @@ func (a *app) listCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) printListings(listings []spec.Listing, asJSON bool) error {
+func (a *app) printListings(listings []labfile.Listing, asJSON bool) error {
 	if asJSON {
 		return a.printJSON(listings)
 	}
@@ -58,14 +59,14 @@ func (a *app) printListings(listings []spec.Listing, asJSON bool) error {
 	return a.table(rows)
 }
 
-func listErrors() ([]spec.Listing, error) {
+func listErrors() ([]labfile.Listing, error) {
 	catalogue, err := explain.Shipped()
 	if err != nil {
 		return nil, err
 	}
-	listings := []spec.Listing{}
+	listings := []labfile.Listing{}
 	for _, entry := range catalogue.Entries {
-		listings = append(listings, spec.Listing{ID: entry.ID, Title: entry.Title})
+		listings = append(listings, labfile.Listing{ID: entry.ID, Title: entry.Title})
 	}
 	return listings, nil
 }

@@ -3,11 +3,11 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/runtime"
 )
 
 func (a *app) logsCommand() *cobra.Command {
-	var options engine.LogOptions
+	var options runtime.LogOptions
 	command := &cobra.Command{
 		Use:     "logs [SERVICE...]",
 		Short:   "Show the services' logs, with secrets masked",
@@ -17,7 +17,7 @@ func (a *app) logsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return lab.Logs(command.Context(), services, options, a.stdout)
+			return lab.Containers.Logs(command.Context(), services, options, a.stdout)
 		},
 	}
 	addNameFlag(command)

@@ -6,8 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"flinklab/lab/internal/bundle"
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/stack"
 )
 
@@ -41,7 +42,7 @@ func (a *app) pullCommand() *cobra.Command {
 
 // selection is the flags with which pull and bundle save choose what to fetch.
 type selection struct {
-	spec.Options
+	runner.LoadOptions
 	all bool
 }
 
@@ -59,7 +60,7 @@ func (s *selection) addTo(command *cobra.Command) {
 
 func (s *selection) needs(args []string) ([]bundle.Need, error) {
 	if s.all {
-		if s.Overrides != (spec.Overrides{}) {
+		if s.Overrides != (labfile.Overrides{}) {
 			return nil, problem.Input("--all takes no versions: some of what ships needs its own").Try("Name what you want in place of --all.")
 		}
 		shipped, err := bundle.Everything()
@@ -71,5 +72,5 @@ func (s *selection) needs(args []string) ([]bundle.Need, error) {
 	if len(args) == 0 {
 		args = []string{"kerberos"} // every preset runs on the same images
 	}
-	return bundle.Needs(args, s.Options)
+	return bundle.Needs(args, s.LoadOptions)
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/quote"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 )
 
@@ -19,7 +19,7 @@ func (a *app) renderCommand() *cobra.Command {
 		Example: "  lab render kerberos -o ./kerberos-lab",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			settings, _, err := spec.LoadLab(args[0], flags.overrides)
+			settings, _, err := labfile.Load(args[0], flags.overrides)
 			if err != nil {
 				return err
 			}

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/repro"
 	"flinklab/lab/internal/runner"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 )
 
@@ -61,7 +61,7 @@ func completeErrors(_ *cobra.Command, args []string, _ string) (ids []cobra.Comp
 	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) reproOnce(ctx context.Context, id string, pair spec.Overrides, flags reproFlags) (err error) {
+func (a *app) reproOnce(ctx context.Context, id string, pair labfile.Overrides, flags reproFlags) (err error) {
 	recipe, err := repro.Load(id, pair)
 	if err != nil {
 		return err

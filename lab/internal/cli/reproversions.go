@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/repro"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 )
 
@@ -21,11 +21,11 @@ type versionVerdict struct {
 	Detail  string `json:"detail"`
 }
 
-func (a *app) reproOnVersions(ctx context.Context, id string, pairs []spec.Overrides, flags reproFlags) error {
+func (a *app) reproOnVersions(ctx context.Context, id string, pairs []labfile.Overrides, flags reproFlags) error {
 	if flags.options.Stay || flags.logs != "" {
 		return problem.Input("--stay and --logs need one version of Flink and one of Kafka")
 	}
-	if _, err := repro.Load(id, spec.Overrides{}); err != nil {
+	if _, err := repro.Load(id, labfile.Overrides{}); err != nil {
 		return err
 	}
 	host, err := stack.Open(ctx)
@@ -48,7 +48,7 @@ func (a *app) reproOnVersions(ctx context.Context, id string, pairs []spec.Overr
 }
 
 // reproVerdict returns an error only if it stays unknown whether the versions have the error and its fix.
-func reproVerdict(ctx context.Context, host *stack.Host, id string, overrides spec.Overrides, options repro.Options) (v versionVerdict, err error) {
+func reproVerdict(ctx context.Context, host *stack.Host, id string, overrides labfile.Overrides, options repro.Options) (v versionVerdict, err error) {
 	recipe, err := repro.Load(id, overrides)
 	if err != nil {
 		v.ID, v.Flink, v.Kafka = id, overrides.Flink, overrides.Kafka

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/report"
 	"flinklab/lab/internal/runner"
-	"flinklab/lab/internal/spec"
 )
 
 // checkOutputs finds out before a long run that a report would be lost, or would replace a user's file.
@@ -31,7 +31,7 @@ func checkEvidence(folder string, cases []runner.Case) error {
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
 		return problem.Input("--evidence needs a folder, and %s is a file", folder).Try(next)
 	}
-	scenario := filepath.Join(folder, spec.ScenarioFile)
+	scenario := filepath.Join(folder, labfile.ScenarioFile)
 	runs := slices.ContainsFunc(cases, func(c runner.Case) bool { return sameFile(c.Result.Path, scenario) })
 	if _, err := os.Stat(scenario); err == nil && !runs && filepath.Clean(folder) != "." {
 		return problem.Input("--evidence names the scenario %s, which would not run", folder).Try(next)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"flinklab/lab/internal/labfile"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/workdir"
@@ -17,7 +19,7 @@ const defaultLabFile = "lab.yaml"
 
 // labFlags are the flags of the commands that make a lab.
 type labFlags struct {
-	overrides spec.Overrides
+	overrides labfile.Overrides
 	options   stack.UpOptions
 }
 
@@ -79,15 +81,15 @@ func (a *app) labToStart(command *cobra.Command, args []string, flags *labFlags)
 		lab, err := a.findAnyLab(command)
 		switch {
 		case err == nil && (name != "" || noFile != nil):
-			flags.options.Stock = flags.options.Stock || lab.Stock() && !command.Flags().Changed("stock")
-			settings, err := spec.Resolve(lab.Spec, flags.overrides)
+			flags.options.Stock = flags.options.Stock || lab.Model.Mode == model.Stock && !command.Flags().Changed("stock")
+			settings, err := labfile.Resolve(lab.Spec, flags.overrides)
 			return lab.Name, settings, err
 		case noFile != nil:
 			return "", spec.Lab{}, fmt.Errorf("no preset or lab file was named, and %w", err)
 		}
 		args = []string{defaultLabFile}
 	}
-	settings, defaultName, err := spec.LoadLab(args[0], flags.overrides)
+	settings, defaultName, err := labfile.Load(args[0], flags.overrides)
 	return cmp.Or(name, workdir.NameFrom(defaultName)), settings, err
 }
 
@@ -116,7 +118,7 @@ func addressRows(lab *stack.Lab, flinkUI string) [][]string {
 	security := lab.Spec.Security
 	return [][]string{
 		{"Flink " + lab.Spec.Flink.Version, flinkUI},
-		{"Kafka " + lab.Spec.Kafka.Version, fmt.Sprintf("%s (%s)", lab.Bootstrap(), securityLabel(security.Protocol, security.Mechanism))},
+		{"Kafka " + lab.Spec.Kafka.Version, fmt.Sprintf("%s (%s)", lab.Model.HostBootstrap(), securityLabel(security.Protocol, security.Mechanism))},
 		{"Folder", lab.Dir},
 	}
 }

@@ -8,14 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/repro"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/workshop"
 )
 
 func (a *app) validateCommand() *cobra.Command {
-	var options spec.Options
+	var options runner.LoadOptions
 	command := &cobra.Command{
 		Use:   "validate [FILE|FOLDER|NAME...]",
 		Short: "Check lab files and scenarios without Docker",
@@ -37,8 +38,8 @@ files that each reads. A folder, by default the current one, stands for all such
 	return command
 }
 
-func (a *app) validate(args []string, options spec.Options) error {
-	var files []spec.Found
+func (a *app) validate(args []string, options runner.LoadOptions) error {
+	var files []labfile.Found
 	for _, arg := range args {
 		found, err := filesToValidate(arg)
 		if err != nil {
@@ -68,19 +69,19 @@ func (a *app) validate(args []string, options spec.Options) error {
 	return nil
 }
 
-func filesToValidate(arg string) ([]spec.Found, error) {
+func filesToValidate(arg string) ([]labfile.Found, error) {
 	info, err := os.Stat(arg)
 	switch {
-	case err != nil && slices.ContainsFunc(spec.Presets(), func(preset spec.Listing) bool { return preset.ID == arg }):
-		return []spec.Found{{Path: arg, Kind: spec.KindLab}}, nil
+	case err != nil && slices.ContainsFunc(labfile.Presets(), func(preset labfile.Listing) bool { return preset.ID == arg }):
+		return []labfile.Found{{Path: arg, Kind: labfile.KindLab}}, nil
 	case err != nil && slices.Contains(workshop.ShippedNames(), arg):
-		return []spec.Found{{Path: arg, Kind: spec.KindWorkshop}}, nil
+		return []labfile.Found{{Path: arg, Kind: labfile.KindWorkshop}}, nil
 	case err != nil:
-		return []spec.Found{{Path: arg, Kind: spec.KindScenario}}, nil
+		return []labfile.Found{{Path: arg, Kind: labfile.KindScenario}}, nil
 	case !info.IsDir():
-		return []spec.Found{{Path: arg, Kind: cmp.Or(spec.KindOf(arg), spec.KindLab)}}, nil
+		return []labfile.Found{{Path: arg, Kind: cmp.Or(labfile.KindOf(arg), labfile.KindLab)}}, nil
 	}
-	found, err := spec.FindFiles(arg)
+	found, err := labfile.FindFiles(arg)
 	if err == nil && len(found) == 0 {
 		err = problem.Input("the folder %s holds no lab file or scenario", arg).Try("`lab init` writes one.")
 	}
@@ -88,24 +89,24 @@ func filesToValidate(arg string) ([]spec.Found, error) {
 }
 
 // validateFile loads a file as the command that uses it would, and returns the other files that it reads.
-func validateFile(file spec.Found, options spec.Options) (reads []string, err error) {
+func validateFile(file labfile.Found, options runner.LoadOptions) (reads []string, err error) {
 	switch file.Kind {
-	case spec.KindScenario:
-		scenario, err := spec.LoadScenario(file.Path, options)
+	case labfile.KindScenario:
+		scenario, err := runner.LoadScenario(file.Path, options)
 		if err != nil {
 			return nil, err
 		}
 		return scenario.Reads, nil
-	case spec.KindWorkshop:
+	case labfile.KindWorkshop:
 		loaded, err := workshop.Load(file.Path)
 		if err != nil {
 			return nil, err
 		}
 		return loaded.Reads, nil
-	case spec.KindRepro:
+	case labfile.KindRepro:
 		return nil, repro.Validate(file.Path, options.Allow)
 	default:
-		_, _, err = spec.LoadLab(file.Path, options.Overrides)
+		_, _, err = labfile.Load(file.Path, options.Overrides)
 		return nil, err
 	}
 }

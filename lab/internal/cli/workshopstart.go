@@ -75,7 +75,7 @@ func (a *app) warnOfOtherLabs(ctx context.Context, host *stack.Host, own *stack.
 	labs, _ := host.List(ctx)
 	var commands []string
 	for _, lab := range labs {
-		if lab.Name != own.Name && lab.CheckUp(ctx) == nil {
+		if lab.Name != own.Name && lab.Containers.CheckUp(ctx) == nil {
 			commands = append(commands, "`lab down --name "+lab.Name+"`")
 		}
 	}

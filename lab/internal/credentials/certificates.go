@@ -9,8 +9,10 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"errors"
+	"maps"
 	"net"
 	"slices"
+	"strings"
 	"time"
 
 	"software.sslmate.com/src/go-pkcs12"
@@ -26,6 +28,8 @@ type Certificates struct {
 	Broker     Identity `json:"broker"`
 	User       Identity `json:"user"`
 	Admin      Identity `json:"admin"`
+	// Servers holds the identities of further services, by name.
+	Servers map[string]Identity `json:"servers,omitempty"`
 }
 
 // Identity is a certificate and its key, as PEM and as a PKCS #12 store.
@@ -36,8 +40,12 @@ type Identity struct {
 }
 
 // Certify makes the certificates, unless there are some for just these names.
-func (s *Secrets) Certify(user, admin string, hosts []string) error {
-	names := append([]string{user, admin}, hosts...)
+// Brokers holds the brokers' host names, and servers those of each further service.
+func (s *Secrets) Certify(user, admin string, brokers []string, servers map[string][]string) error {
+	names := append([]string{user, admin}, brokers...)
+	for _, service := range slices.Sorted(maps.Keys(servers)) {
+		names = append(names, service+"="+strings.Join(servers[service], ","))
+	}
 	if s.Certificates != nil && slices.Equal(s.Certificates.Names, names) {
 		return nil
 	}
@@ -51,11 +59,17 @@ func (s *Secrets) Certify(user, admin string, hosts []string) error {
 	made := &Certificates{Names: names, Authority: encode("CERTIFICATE", authority.certificate.Raw)}
 	var errs [4]error
 	made.TrustStore, errs[0] = pkcs12.Modern2023.EncodeTrustStore([]*x509.Certificate{authority.certificate}, s.Store)
-	made.Broker, errs[1] = authority.issue("broker", hosts, s.Store)
+	made.Broker, errs[1] = authority.issue("broker", brokers, s.Store)
 	made.User, errs[2] = authority.issue(user, nil, s.Store)
 	made.Admin, errs[3] = authority.issue(admin, nil, s.Store)
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
+	}
+	made.Servers = map[string]Identity{}
+	for service, hosts := range servers {
+		if made.Servers[service], err = authority.issue(service, hosts, s.Store); err != nil {
+			return err
+		}
 	}
 	s.Certificates = made
 	return nil
@@ -69,7 +83,9 @@ func (c *Certificates) AdminTLS() (*tls.Config, error) {
 	}
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(c.Authority)
-	return &tls.Config{RootCAs: roots, Certificates: []tls.Certificate{pair}, ServerName: "localhost", MinVersion: tls.VersionTLS12}, nil
+	return &tls.Config{
+		RootCAs: roots, Certificates: []tls.Certificate{pair}, ServerName: "localhost", MinVersion: tls.VersionTLS12,
+	}, nil
 }
 
 type signed struct {

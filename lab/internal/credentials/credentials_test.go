@@ -42,7 +42,7 @@ func TestAKeytabHoldsTheKeyThatAKDCDerives(t *testing.T) {
 
 func TestEachIdentityIsTrustedForItsOwnUseOnly(t *testing.T) {
 	s := New()
-	must(t, s.Certify("flink", "lab-admin", []string{"localhost", "kafka1"}))
+	must(t, s.Certify("flink", "lab-admin", []string{"localhost", "kafka1"}, nil))
 	trusted, err := pkcs12.DecodeTrustStore(s.Certificates.TrustStore, s.Store)
 	must(t, err)
 	roots := x509.NewCertPool()
@@ -69,16 +69,16 @@ func TestEachIdentityIsTrustedForItsOwnUseOnly(t *testing.T) {
 
 func TestCertificatesAreReplacedOnlyForNewNames(t *testing.T) {
 	s := New()
-	must(t, s.Certify("flink", "lab-admin", []string{"kafka1"}))
+	must(t, s.Certify("flink", "lab-admin", []string{"kafka1"}, nil))
 	first := s.Certificates
-	must(t, s.Certify("flink", "lab-admin", []string{"kafka1"}))
+	must(t, s.Certify("flink", "lab-admin", []string{"kafka1"}, nil))
 	if s.Certificates != first {
 		t.Error("the same names gave new certificates")
 	}
-	if s.Certify("flink", "lab-admin", []string{"主机"}) == nil || s.Certificates != first {
+	if s.Certify("flink", "lab-admin", []string{"主机"}, nil) == nil || s.Certificates != first {
 		t.Error("a name that no certificate can hold did not fail, or replaced the certificates")
 	}
-	must(t, s.Certify("flink", "lab-admin", []string{"kafka1", "kafka2"}))
+	must(t, s.Certify("flink", "lab-admin", []string{"kafka1", "kafka2"}, nil))
 	if s.Certificates == first {
 		t.Error("a new host kept the old certificates")
 	}

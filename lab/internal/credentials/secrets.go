@@ -2,7 +2,10 @@
 package credentials
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
 	"fmt"
 	"time"
 
@@ -40,13 +43,21 @@ func (s Secrets) Passwords() []string {
 	return passwords
 }
 
+// Derive returns a further password of the lab. One name always gives the same, so it need not be stored.
+func (s Secrets) Derive(name string) string {
+	mac := hmac.New(sha256.New, []byte(s.Admin))
+	mac.Write([]byte(name))
+	return base32.StdEncoding.EncodeToString(mac.Sum(nil))[:26]
+}
+
 // Keytab holds the key that a KDC derives from the same password. That lets
 // every container have its keytab before the KDC has started.
 func Keytab(principal, realm, password string) ([]byte, error) {
 	const firstKeyVersion = 1
 	table := keytab.New()
 	// A fixed time makes the same password give the same file.
-	err := table.AddEntry(principal, realm, password, time.Unix(0, 0), firstKeyVersion, etypeID.AES256_CTS_HMAC_SHA1_96)
+	made := time.Unix(0, 0)
+	err := table.AddEntry(principal, realm, password, made, firstKeyVersion, etypeID.AES256_CTS_HMAC_SHA1_96)
 	if err != nil {
 		return nil, fmt.Errorf("make a keytab for %s: %w", principal, err)
 	}

@@ -22,8 +22,12 @@ const oldestCompose = "2.20"
 // composeGrace is how long Compose may go on after an interrupt.
 const composeGrace = 30 * time.Second
 
-// ErrPortTaken says that a port to publish is in use.
-var ErrPortTaken = errors.New("a port is taken")
+// PortTaken is the engine's message that a port to publish is in use.
+type PortTaken string
+
+func (p PortTaken) Error() string { return string(p) }
+
+var portTaken = regexp.MustCompile(`(?i)port is already allocated|address already in use|ports are not available`)
 
 // Compose runs `docker compose` in a folder. Its output is shown only in the error.
 // An interrupt lets Compose finish: the engine goes on making what a killed one has asked for,
@@ -32,10 +36,10 @@ func (e *Engine) Compose(ctx context.Context, dir string, args ...string) error 
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	patient, kill := context.WithCancel(context.WithoutCancel(ctx))
+	running, kill := context.WithCancel(context.WithoutCancel(ctx))
 	defer kill()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(composeGrace, kill) })()
-	compose := e.composeCommand(patient, args...)
+	compose := e.composeCommand(running, args...)
 	compose.Dir, compose.SysProcAttr = dir, ownProcessGroup()
 	output, err := compose.CombinedOutput()
 	if err == nil || ctx.Err() != nil {
@@ -50,26 +54,26 @@ func (e *Engine) Compose(ctx context.Context, dir string, args ...string) error 
 
 func composeFailure(output string, err error) error {
 	reason := cmp.Or(LastLine(output), err.Error())
-	if regexp.MustCompile(`(?i)port is already allocated|address already in use|ports are not available`).MatchString(output) {
-		return problem.Env("%w: %s", ErrPortTaken, reason).Try("Run the command again.")
+	if portTaken.MatchString(output) {
+		return problem.Env("%w", PortTaken(reason)).Try("Run the command again.")
 	}
-	return problem.Env("docker compose failed: %s", reason).WithLog(output).Try("%s", cureFor(output))
+	return problem.Env("docker compose failed: %s", reason).WithLog(output).Try("%s", adviceFor(output))
 }
 
 // ComposeVersion returns the version of Compose, and fails if it is missing or too old.
 // One that has no number was built from source, and counts as new.
 func (e *Engine) ComposeVersion(ctx context.Context) (string, error) {
-	const cure = "Install the Compose plugin, version " + oldestCompose + " or later, so that `docker compose version` answers."
+	const advice = "Install the Compose plugin, version " + oldestCompose + " or later, so that `docker compose version` answers."
 	output, err := e.composeCommand(ctx, "version", "--short").Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", errNoDocker()
 	}
 	if err != nil {
-		return "", problem.Env("the Compose plugin of Docker is missing (the old docker-compose 1.x will not do)").Try(cure)
+		return "", problem.Env("the Compose plugin of Docker is missing (the old docker-compose 1.x will not do)").Try(advice)
 	}
 	version := strings.TrimPrefix(strings.TrimSpace(string(output)), "v")
 	if regexp.MustCompile(`^\d+\.\d`).MatchString(version) && !versions.AtLeast(version, oldestCompose) {
-		return version, problem.Env("version %s of Docker Compose is too old", version).Try(cure)
+		return version, problem.Env("version %s of Docker Compose is too old", version).Try(advice)
 	}
 	return version, nil
 }

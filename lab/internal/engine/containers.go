@@ -26,6 +26,7 @@ type Container struct {
 
 // Details is what only inspecting a container tells.
 type Details struct {
+	State     string
 	ExitCode  int
 	OOMKilled bool
 }
@@ -74,7 +75,7 @@ func (e *Engine) Inspect(ctx context.Context, id string) (Details, error) {
 	if err != nil {
 		return Details{}, failed("inspect a container", err)
 	}
-	return Details{ExitCode: c.State.ExitCode, OOMKilled: c.State.OOMKilled}, nil
+	return Details{State: c.State.Status, ExitCode: c.State.ExitCode, OOMKilled: c.State.OOMKilled}, nil
 }
 
 // Logs copies a container's stdout and stderr to w.

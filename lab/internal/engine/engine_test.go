@@ -95,7 +95,8 @@ func TestComposeFailuresNameTheCure(t *testing.T) {
 		}
 		err = e.Compose(t.Context(), t.TempDir(), "up")
 		p := problem.Of(err)
-		if p.Kind != problem.Environment || !strings.Contains(p.Error()+p.Next, c.want) || errors.Is(err, ErrPortTaken) != c.portTaken {
+		_, portTaken := errors.AsType[PortTaken](err)
+		if p.Kind != problem.Environment || !strings.Contains(p.Error()+p.Next, c.want) || portTaken != c.portTaken {
 			t.Errorf("%s: %v. %s", c.output, err, p.Next)
 		}
 	}

@@ -22,11 +22,11 @@ func failed(doing string, err error) error {
 		return problem.Env("cannot %s: the Docker engine stopped answering", doing).
 			Try("Start Docker, then run the command again.").WithLog(err.Error())
 	}
-	return problem.Env("cannot %s: %w", doing, err).Try("%s", cureFor(err.Error()))
+	return problem.Env("cannot %s: %w", doing, err).Try("%s", adviceFor(err.Error()))
 }
 
-// cureFor knows the faults of an engine's host by their wording, which is all that the API gives.
-func cureFor(message string) string {
+// adviceFor knows the faults of an engine's host by their wording, which is all that the API gives.
+func adviceFor(message string) string {
 	message = strings.ToLower(message)
 	switch {
 	case strings.Contains(message, "no space left on device"):

@@ -60,7 +60,7 @@ func (e *Engine) Pull(ctx context.Context, name, arch string) error {
 	case errors.Is(err, exec.ErrNotFound):
 		return errNoDocker()
 	}
-	return problem.Env("cannot pull %s: %s", name, LastLine(string(output))).Try("%s", cureFor(string(output)))
+	return problem.Env("cannot pull %s: %s", name, LastLine(string(output))).Try("%s", adviceFor(string(output)))
 }
 
 // Tag gives an image a further name.

@@ -121,7 +121,7 @@ func (e *Engine) finish(ctx context.Context, id string, job Job) (string, error)
 	}
 	output := log.String()
 	return output, problem.Env("%w %d in a container of %s: %s", ErrExited, exitCode, job.Image, LastLine(output)).
-		WithLog(output).Try("%s", cureFor(output))
+		WithLog(output).Try("%s", adviceFor(output))
 }
 
 // AbandonedJobs lists the one-off containers of this user and LAB_HOME whose process has died.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v4"
-
+	"flinklab/lab/internal/optionfile"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/workdir"
 )
@@ -19,20 +19,20 @@ import (
 const maxText = 64 << 10
 
 // changes returns a step for each distinct set of edits to the services' folders.
-func (e *exporter) changes(ctx context.Context) (steps []spec.Step, err error) {
-	edits, err := e.lab.Edits()
+func (e *exporter) changes(ctx context.Context) (steps []runner.Step, err error) {
+	edits, err := e.lab.Files.Edits()
 	if err != nil || len(edits) == 0 {
 		return nil, err
 	}
-	unedited, err := e.lab.Unedited(ctx)
+	unedited, err := e.lab.Files.Unedited(ctx)
 	if err != nil {
 		return nil, err
 	}
-	byService := map[string]*spec.Change{}
+	byService := map[string]*runner.Change{}
 	for _, edit := range edits {
 		service, _, _ := strings.Cut(edit.Name, "/")
 		if byService[service] == nil {
-			byService[service] = &spec.Change{}
+			byService[service] = &runner.Change{}
 		}
 		if edit.Name != initFile && (!slices.Contains(e.lab.Services(), service) || !e.replay(byService[service], edit, unedited[edit.Name])) {
 			e.leaveOut("The %s file %s.", edit.Change, edit.Name)
@@ -44,7 +44,7 @@ func (e *exporter) changes(ctx context.Context) (steps []spec.Step, err error) {
 	return steps, nil
 }
 
-func addChange(steps []spec.Step, service string, change *spec.Change) []spec.Step {
+func addChange(steps []runner.Step, service string, change *runner.Change) []runner.Step {
 	if change == nil || reflect.ValueOf(*change).IsZero() {
 		return steps
 	}
@@ -56,11 +56,11 @@ func addChange(steps []spec.Step, service string, change *spec.Change) []spec.St
 		}
 	}
 	change.Services = []string{service}
-	return append(steps, spec.Step{Change: change})
+	return append(steps, runner.Step{Change: change})
 }
 
 // replay adds an edit to its service's change, and reports whether it could.
-func (e *exporter) replay(change *spec.Change, edit workdir.Edit, unedited string) bool {
+func (e *exporter) replay(change *runner.Change, edit workdir.Edit, unedited string) bool {
 	service, name, _ := strings.Cut(edit.Name, "/")
 	if edit.Change == workdir.Deleted {
 		change.Remove = append(change.Remove, name)
@@ -79,7 +79,7 @@ func (e *exporter) replay(change *spec.Change, edit workdir.Edit, unedited strin
 		return true
 	}
 	text := string(content)
-	if edit.Name == e.lab.ConfigFile(service) && service != spec.ZooKeeper {
+	if edit.Name == e.lab.Files.Config(service) && service != spec.ZooKeeper {
 		if options, flat := changedOptions(name, unedited, text); flat {
 			e.configure(change, options)
 			return true
@@ -95,7 +95,7 @@ func (e *exporter) replay(change *spec.Change, edit workdir.Edit, unedited strin
 	return true
 }
 
-func (e *exporter) configure(change *spec.Change, options map[string]*string) {
+func (e *exporter) configure(change *runner.Change, options map[string]*string) {
 	for key, value := range options {
 		if value != nil {
 			*value = e.hider.Option(key, *value)
@@ -115,8 +115,8 @@ func isSettings(name, text string) bool {
 // changedOptions compares two versions of a configuration; nil is a deleted
 // option. Flat is false if the edited one is more than a line for each option.
 func changedOptions(name, unedited, edited string) (changes map[string]*string, flat bool) {
-	before, _ := parseOptions(name, unedited)
-	after, flat := parseOptions(name, edited)
+	before, _ := optionfile.Parse(name, unedited)
+	after, flat := optionfile.Parse(name, edited)
 	changes = map[string]*string{}
 	for key, value := range after {
 		if old, had := before[key]; !had || old != value {
@@ -129,25 +129,4 @@ func changedOptions(name, unedited, edited string) (changes map[string]*string, 
 		}
 	}
 	return changes, flat
-}
-
-func parseOptions(name, text string) (options map[string]string, flat bool) {
-	separator := ":"
-	if path.Ext(name) == ".properties" {
-		separator = "="
-	}
-	options, flat = map[string]string{}, true
-	for line := range strings.Lines(text) {
-		if trimmed := strings.TrimSpace(line); trimmed == "" || trimmed[0] == '#' {
-			continue
-		}
-		key, value, found := strings.Cut(line, separator)
-		value = strings.TrimSpace(value)
-		flat = flat && found && key == strings.TrimLeft(key, " \t") && !strings.HasSuffix(value, `\`)
-		if path.Base(name) == "config.yaml" {
-			_ = yaml.Unmarshal([]byte(value), &value) // what is no scalar stays as it is written
-		}
-		options[strings.TrimSpace(key)] = value
-	}
-	return options, flat
 }

@@ -15,9 +15,10 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"flinklab/lab/internal/labfile"
+	"flinklab/lab/internal/mask"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/runner"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
 )
@@ -52,7 +53,7 @@ func Write(ctx context.Context, lab *stack.Lab, dir string) (Summary, error) {
 	if err := checkEmpty(dir); err != nil {
 		return Summary{}, err
 	}
-	e := &exporter{lab: lab, hider: stack.Hider(lab), files: map[string][]byte{}}
+	e := &exporter{lab: lab, hider: mask.For(lab.Model).Hider(), files: map[string][]byte{}}
 	for name, text := range runner.Snapshot(ctx, lab, logLines) {
 		if text != "" {
 			e.files[name] = []byte(text)
@@ -60,7 +61,7 @@ func Write(ctx context.Context, lab *stack.Lab, dir string) (Summary, error) {
 	}
 	scenario, err := e.scenario(ctx)
 	if err == nil {
-		e.files[spec.ScenarioFile], err = e.encode(scenario)
+		e.files[labfile.ScenarioFile], err = e.encode(scenario)
 	}
 	var hidden []string
 	if err == nil {
@@ -70,7 +71,7 @@ func Write(ctx context.Context, lab *stack.Lab, dir string) (Summary, error) {
 	if err != nil {
 		return Summary{}, lab.MaskError(err)
 	}
-	if _, err := spec.LoadScenario(filepath.Join(dir, spec.ScenarioFile), spec.Options{}); err != nil && hidden == nil {
+	if _, err := runner.LoadScenario(filepath.Join(dir, labfile.ScenarioFile), runner.LoadOptions{}); err != nil && hidden == nil {
 		e.leaveOut("The scenario needs an edit before it runs: %v", err)
 	}
 	return Summary{Files: slices.Sorted(maps.Keys(e.files)), LeftOut: e.leftOut, Hidden: hidden}, nil
@@ -89,8 +90,8 @@ func checkEmpty(dir string) error {
 	return nil
 }
 
-func (e *exporter) scenario(ctx context.Context) (*spec.Scenario, error) {
-	s := &spec.Scenario{Version: 1, Title: "A replay of the lab " + e.lab.Name, Lab: e.settings()}
+func (e *exporter) scenario(ctx context.Context) (*runner.Scenario, error) {
+	s := &runner.Scenario{Version: 1, Title: "A replay of the lab " + e.lab.Name, Lab: e.settings()}
 	changes, err := e.changes(ctx)
 	if err != nil {
 		return nil, err
@@ -104,23 +105,23 @@ func (e *exporter) scenario(ctx context.Context) (*spec.Scenario, error) {
 		return nil, err
 	}
 	s.Lab.Kafka.Topics = data.topics
-	before, after := data.inputs, []spec.Step(nil)
+	before, after := data.inputs, []runner.Step(nil)
 	if work.readsLatest {
 		before, after = after, before
 	}
 	s.Steps = slices.Concat(changes, before, e.sqlSteps(work), after, data.outputs, e.errorSteps(work))
 	// SQL that logs in with this lab's password works in a replay only if that lab has the same one.
-	password := e.hider.Placeholder("password", stack.UserPassword(e.lab))
+	password := e.hider.Placeholder("password", e.lab.Model.Password())
 	if bytes.Contains(e.files[statementsFile], []byte(tagOf(password))) {
 		s.Lab.Security.Password = password
 	}
 	if len(s.Steps) == 0 {
-		s.Steps = []spec.Step{{Name: "The lab starts", SQL: &spec.SQL{Script: spec.Script{Text: "SHOW TABLES"}}}}
+		s.Steps = []runner.Step{{Name: "The lab starts", SQL: &runner.SQL{Script: runner.Script{Text: "SHOW TABLES"}}}}
 	}
 	return s, nil
 }
 
-func (e *exporter) encode(scenario *spec.Scenario) ([]byte, error) {
+func (e *exporter) encode(scenario *runner.Scenario) ([]byte, error) {
 	var text bytes.Buffer
 	text.WriteString("# Replay it with `lab run` on this folder. logs/, config/ and history.sql are only for reading.\n")
 	encoder := yaml.NewEncoder(&text)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/sqltext"
 )
 
@@ -18,9 +18,9 @@ func tagOf(placeholder string) string { return tagged.FindStringSubmatch(placeho
 // namePlaceholders gives each hidden value one short name in all the files, and lists in the
 // scenario the names that a replay needs. It returns those.
 func namePlaceholders(files map[string][]byte) (needed []string) {
-	replayed := func() string { return string(files[spec.ScenarioFile]) + string(files[statementsFile]) }
+	replayed := func() string { return string(files[labfile.ScenarioFile]) + string(files[statementsFile]) }
 	names := shortNames(replayed() + string(files[historyFile]))
-	for _, file := range []string{spec.ScenarioFile, statementsFile, historyFile} {
+	for _, file := range []string{labfile.ScenarioFile, statementsFile, historyFile} {
 		if content, exists := files[file]; exists {
 			files[file] = tagged.ReplaceAllFunc(content, func(name []byte) []byte {
 				return []byte(names[tagOf(string(name))])
@@ -31,7 +31,7 @@ func namePlaceholders(files map[string][]byte) (needed []string) {
 	if len(needed) > 0 {
 		list := "# Values were hidden. To replay, set each as an environment variable:\n#   " +
 			strings.Join(needed, "\n#   ") + "\n"
-		files[spec.ScenarioFile] = append([]byte(list), files[spec.ScenarioFile]...)
+		files[labfile.ScenarioFile] = append([]byte(list), files[labfile.ScenarioFile]...)
 	}
 	return needed
 }

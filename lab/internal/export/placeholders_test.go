@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/sqltext"
 )
 
 func TestEachHiddenValueHasOneName(t *testing.T) {
 	hider := sqltext.Hider{Key: "key"}
 	files := map[string][]byte{
-		spec.ScenarioFile: []byte("a: " + hider.Option("pin", "one")),
+		labfile.ScenarioFile: []byte("a: " + hider.Option("pin", "one")),
 		// The masks are those of a journal that an earlier release wrote.
 		statementsFile: []byte(hider.SQL("('x'='one', 'pin'='two', 'y'='${LAB_SECRET_PIN_2}', " +
 			"'z'='******', 'z'='******')")),
@@ -30,7 +30,7 @@ func TestEachHiddenValueHasOneName(t *testing.T) {
 			t.Errorf("%s is %s", file, got)
 		}
 	}
-	if !slices.Contains(strings.Split(string(files[spec.ScenarioFile]), "\n"), "#   LAB_SECRET_PIN_3") {
-		t.Errorf("the scenario lists no placeholders:\n%s", files[spec.ScenarioFile])
+	if !slices.Contains(strings.Split(string(files[labfile.ScenarioFile]), "\n"), "#   LAB_SECRET_PIN_3") {
+		t.Errorf("the scenario lists no placeholders:\n%s", files[labfile.ScenarioFile])
 	}
 }

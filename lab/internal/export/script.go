@@ -4,16 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"flinklab/lab/internal/journal"
 	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/sqltext"
-	"flinklab/lab/internal/stack"
 )
 
 // script is the work of several SQL sessions, rewritten to run in one.
 type script struct {
 	statements []string
 	// failure is the last statement, if that failed.
-	failure *stack.JournalEntry
+	failure *journal.Entry
 	// sinks holds the topics that the statements write, and whether as upserts.
 	sinks       map[string]bool
 	readsLatest bool
@@ -42,7 +42,7 @@ func objectName(parsed sqltext.Parsed, keyword string) (name string, found bool)
 }
 
 // rewrite returns what has to run for an entry to have its effect after the statements so far.
-func (s *script) rewrite(entry stack.JournalEntry) (statements []string) {
+func (s *script) rewrite(entry journal.Entry) (statements []string) {
 	parsed := sqltext.Parse(entry.Statement)
 	if parsed.Kind == sqltext.Query {
 		return nil
@@ -67,7 +67,7 @@ func dropStatement(object sqltext.Object) string {
 }
 
 // add appends statements that rewrite has returned for an entry.
-func (s *script) add(entry stack.JournalEntry, statements []string) {
+func (s *script) add(entry journal.Entry, statements []string) {
 	for _, statement := range statements {
 		parsed := sqltext.Parse(statement)
 		s.statements, s.session = append(s.statements, statement), entry.Session

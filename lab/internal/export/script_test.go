@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"flinklab/lab/internal/journal"
 	"flinklab/lab/internal/records"
-	"flinklab/lab/internal/stack"
 )
 
 func TestSessionsBecomeOne(t *testing.T) {
@@ -21,7 +21,7 @@ func TestSessionsBecomeOne(t *testing.T) {
 	s := newScript()
 	for i, session := range [][]string{{"SET 'a' = 'b'", in, outA, insert}, {in, "SELECT 1", upserts, outB, insert}} {
 		for _, statement := range session {
-			entry := stack.JournalEntry{Session: string(rune('a' + i)), Statement: statement}
+			entry := journal.Entry{Session: string(rune('a' + i)), Statement: statement}
 			s.add(entry, s.rewrite(entry))
 		}
 	}
@@ -35,10 +35,10 @@ func TestSessionsBecomeOne(t *testing.T) {
 }
 
 func TestTypedStatementsTakeTheirPlaceInTime(t *testing.T) {
-	entries := append(stack.ParseHistory("2000:SELECT 'a\\\\n'\\nFROM t; QUIT;\nhalf a line\n9000:SELECT 'open\n"),
-		stack.JournalEntry{Session: "x", Time: time.UnixMilli(3000), Statement: "x2"},
-		stack.JournalEntry{Session: "x", Time: time.UnixMilli(1000), Statement: "x1"},
-		stack.JournalEntry{Session: initFile, Statement: "first"})
+	entries := append(journal.ParseHistory("2000:SELECT 'a\\\\n'\\nFROM t; QUIT;\nhalf a line\n9000:SELECT 'open\n"),
+		journal.Entry{Session: "x", Time: time.UnixMilli(3000), Statement: "x2"},
+		journal.Entry{Session: "x", Time: time.UnixMilli(1000), Statement: "x1"},
+		journal.Entry{Session: initFile, Statement: "first"})
 	var got []string
 	for _, entry := range bySession(entries) {
 		got = append(got, entry.Statement)

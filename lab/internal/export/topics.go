@@ -8,8 +8,10 @@ import (
 
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/records"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
+	"flinklab/lab/internal/userfile"
 )
 
 // How much of a topic goes along.
@@ -24,7 +26,7 @@ var errEnough = errors.New("enough records")
 // writes, and steps that check those that one does.
 type data struct {
 	topics          []spec.Topic
-	inputs, outputs []spec.Step
+	inputs, outputs []runner.Step
 }
 
 func (e *exporter) topics(ctx context.Context, sinks map[string]bool) (d data, err error) {
@@ -49,12 +51,12 @@ func (e *exporter) topics(ctx context.Context, sinks map[string]bool) (d data, e
 			return d, err
 		}
 		d.topics, allWhole = append(d.topics, topic), allWhole && whole
-		switch source := (spec.Data{File: spec.File{Name: file}, Envelope: true}); {
+		switch source := (runner.Data{File: userfile.File{Name: file}, Envelope: true}); {
 		case file == "":
 		case isSink:
-			d.outputs = append(d.outputs, spec.Step{Name: "As in the lab: " + name, Expect: &spec.Expect{Topic: name, Data: source, Upsert: upsert}})
+			d.outputs = append(d.outputs, runner.Step{Name: "As in the lab: " + name, Expect: &runner.Expect{Topic: name, Data: source, Upsert: upsert}})
 		default:
-			d.inputs = append(d.inputs, spec.Step{Produce: &spec.Produce{Topic: name, Data: source}})
+			d.inputs = append(d.inputs, runner.Step{Produce: &runner.Produce{Topic: name, Data: source}})
 		}
 	}
 	if !allWhole && len(d.outputs) > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/journal"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
@@ -15,8 +16,8 @@ import (
 // openTrial opens a session in which to learn which typed statements were
 // mistakes. It returns nil if none was typed, or if repeating a definition
 // could change a catalog that outlives the session.
-func (e *exporter) openTrial(ctx context.Context, entries []stack.JournalEntry) (*stack.SQL, error) {
-	if !slices.ContainsFunc(entries, func(entry stack.JournalEntry) bool { return entry.Session == stack.Typed }) {
+func (e *exporter) openTrial(ctx context.Context, entries []journal.Entry) (*stack.SQL, error) {
+	if !slices.ContainsFunc(entries, func(entry journal.Entry) bool { return entry.Session == journal.Typed }) {
 		return nil, nil
 	}
 	config := e.files["config/"+spec.SQLClient+".yaml"]
@@ -27,7 +28,7 @@ func (e *exporter) openTrial(ctx context.Context, entries []stack.JournalEntry) 
 	return e.lab.OpenSQL(ctx)
 }
 
-func usesCatalog(entry stack.JournalEntry) bool {
+func usesCatalog(entry journal.Entry) bool {
 	parsed := sqltext.Parse(entry.Statement)
 	return (parsed.Keyword == "CREATE" || parsed.Keyword == "USE") && parsed.Object.Type == "CATALOG"
 }
@@ -39,7 +40,7 @@ func standIn(statement string) string {
 
 // rehearse repeats definitions and plans the rest, so that no job starts. It
 // returns the error of a typed statement; the journal has the others' already.
-func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry stack.JournalEntry, statements []string) (failure string, err error) {
+func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry journal.Entry, statements []string) (failure string, err error) {
 	parsed := sqltext.Parse(entry.Statement)
 	if entry.Session == initFile || parsed.AsSelect {
 		return "", nil
@@ -49,7 +50,7 @@ func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry stack.Jou
 	}
 	for i, statement := range statements {
 		if sqltext.Parse(statement).Kind != sqltext.Definition {
-			if entry.Session != stack.Typed {
+			if entry.Session != journal.Typed {
 				continue
 			}
 			statement = "EXPLAIN " + sqltext.WithoutExecute(statement)
@@ -60,7 +61,7 @@ func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry stack.Jou
 			continue
 		case ctx.Err() != nil || problem.Of(err).Kind == problem.Environment:
 			return "", err
-		case entry.Session != stack.Typed:
+		case entry.Session != journal.Typed:
 			return "", nil
 		}
 		if name, creates := objectName(sqltext.Parse(statement), "CREATE"); creates && i > 0 {

@@ -6,9 +6,10 @@ import (
 	"regexp"
 	"strings"
 
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/journal"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/sqltext"
-	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/userfile"
 )
 
 const (
@@ -53,7 +54,7 @@ func (e *exporter) work(ctx context.Context) (*script, error) {
 	return s, nil
 }
 
-func (e *exporter) keepHistory(entries []stack.JournalEntry) {
+func (e *exporter) keepHistory(entries []journal.Entry) {
 	var text strings.Builder
 	for _, entry := range entries {
 		fmt.Fprintf(&text, "%s;\n", e.lab.Mask(e.hider.SQL(entry.Statement)))
@@ -67,7 +68,7 @@ func (e *exporter) keepHistory(entries []stack.JournalEntry) {
 	}
 }
 
-func (e *exporter) sqlSteps(s *script) []spec.Step {
+func (e *exporter) sqlSteps(s *script) []runner.Step {
 	if len(s.statements) == 0 {
 		return nil
 	}
@@ -80,15 +81,15 @@ func (e *exporter) sqlSteps(s *script) []spec.Step {
 		e.leaveOut("Secrets in %s: write ${kafka}, or a value of your own, where it has %s.", statementsFile, sqltext.Masked)
 	}
 	e.files[statementsFile] = []byte(text)
-	return []spec.Step{{SQL: &spec.SQL{Script: spec.Script{File: spec.File{Name: statementsFile}}}}}
+	return []runner.Step{{SQL: &runner.SQL{Script: runner.Script{File: userfile.File{Name: statementsFile}}}}}
 }
 
-func (e *exporter) errorSteps(s *script) []spec.Step {
+func (e *exporter) errorSteps(s *script) []runner.Step {
 	if s.failure == nil {
 		return nil
 	}
-	return []spec.Step{{Name: "The last statement fails", Note: e.lab.Mask(s.failure.Error), Error: &spec.Error{
+	return []runner.Step{{Name: "The last statement fails", Note: e.lab.Mask(s.failure.Error), Error: &runner.Error{
 		Contains: []string{exceptionName.FindString(s.failure.Error)},
-		SQL:      &spec.SQL{Script: spec.Script{Text: e.lab.Mask(e.hider.SQL(s.failure.Statement))}},
+		SQL:      &runner.SQL{Script: runner.Script{Text: e.lab.Mask(e.hider.SQL(s.failure.Statement))}},
 	}}}
 }

@@ -80,9 +80,9 @@ func requirement(name string) string {
 
 func pipFailure(output string, err error) error {
 	if strings.Contains(output, "DO NOT MATCH THE HASHES") {
-		return problem.Env("the download of Flink is not the released one: its SHA-256 differs").WithLog(output).Try(alteredCure)
+		return problem.Env("the download of Flink is not the released one: its SHA-256 differs").WithLog(output).Try(alteredAdvice)
 	}
-	return withNext(err, networkCure)
+	return withNext(err, networkAdvice)
 }
 
 // unpackPackage takes Flink's folders out of the wheel or source archive that pip left in downloads.

@@ -70,7 +70,7 @@ func mmdebstrap(ctx context.Context, r recipe, tarball *os.File) error {
 			return context.Cause(ctx)
 		}
 		text := hideLogins(log.String())
-		return problem.Env("cannot build Debian %s for %s: %s", r.tag, r.arch, firstAptError(text)).WithLog(text).Try("%s", bootstrapCure(text))
+		return problem.Env("cannot build Debian %s for %s: %s", r.tag, r.arch, firstAptError(text)).WithLog(text).Try("%s", bootstrapAdvice(text))
 	}
 	return nil
 }
@@ -84,7 +84,7 @@ func firstAptError(log string) string {
 	return engine.LastLine(log)
 }
 
-func bootstrapCure(log string) string {
+func bootstrapAdvice(log string) string {
 	switch {
 	case strings.Contains(log, "No space left on device"):
 		return "The disk is full. Free some space in LAB_CACHE and TMPDIR, then run the command again."
@@ -95,5 +95,5 @@ func bootstrapCure(log string) string {
 	case strings.Contains(log, "subuid"), strings.Contains(log, "newuidmap"), strings.Contains(log, "unable to pick chroot mode"):
 		return "Install the package uidmap, and check that /etc/subuid and /etc/subgid have a line for you."
 	}
-	return networkCure
+	return networkAdvice
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/versions"
 )
 
 func digest(parts ...string) string {
@@ -44,9 +43,10 @@ func folderDigest(dir string) (string, error) {
 	return digest(parts...), nil
 }
 
-func verify(name, sum string) error {
-	if pinned, _ := versions.Checksum(name); sum != pinned {
-		return problem.Env("the download of %s is not the released one: its SHA-256 is %s, not %q", name, sum, pinned).Try(alteredCure)
+func verify(name, sum, pinned string) error {
+	if sum != pinned {
+		return problem.Env("the download of %s is not the released one: its SHA-256 is %s, not %q", name, sum, pinned).
+			Try(alteredAdvice)
 	}
 	return nil
 }

@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	networkCure = "Check the network, and the mirror, proxy and certificate settings that apt, pip and Maven use on this machine. " +
+	networkAdvice = "Check the network, and the mirror, proxy and certificate settings that apt, pip and Maven use on this machine. " +
 		"With no network, load a bundle with `lab bundle load`."
-	alteredCure = "Check the mirror or proxy that it came through."
+	alteredAdvice = "Check the mirror or proxy that it came through."
 )
 
 // withNext gives an error a next step, unless it knows a better one.

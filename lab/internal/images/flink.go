@@ -80,7 +80,7 @@ func (s *Store) officialFlink(ctx context.Context, release versions.Flink, name 
 
 // unpackFlink copies /opt/flink out of an image, which it pulls if it is missing.
 func (s *Store) unpackFlink(ctx context.Context, name string, pull func() error) (FlinkImage, error) {
-	image, err := s.handOut(s.once(ctx, name, pull))
+	image, err := s.markUsed(s.once(ctx, name, pull))
 	if err != nil {
 		return FlinkImage{}, err
 	}
@@ -113,7 +113,7 @@ func (s *Store) copyFlink(ctx context.Context, image, dir string) error {
 func (s *Store) builtFlink(ctx context.Context, release versions.Flink) (flink FlinkImage, err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		flink.Image, err = s.handOut(s.image(ctx, java(release.Java, s.arch)))
+		flink.Image, err = s.markUsed(s.image(ctx, java(release.Java, s.arch)))
 		return err
 	})
 	group.Go(func() (err error) {

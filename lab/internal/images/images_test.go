@@ -52,11 +52,16 @@ func TestAnAlteredJarIsRefused(t *testing.T) {
 	if err := errors.Join(err, os.WriteFile(jar, []byte("altered"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	if verifyJar(artifacts[0], jar) == nil {
+	store := &Store{pinned: map[string]string{}}
+	if store.verifyJar(artifacts[0], jar) == nil {
 		t.Error("a shipped jar passed with the wrong content")
 	}
-	if err := verifyJar(artifacts[1], jar); err != nil {
+	if err := store.verifyJar(artifacts[1], jar); err != nil {
 		t.Errorf("a user's jar has no pin: %v", err)
+	}
+	store.Pin(map[string]string{"com.example:own:1": "0123"})
+	if store.verifyJar(artifacts[1], jar) == nil {
+		t.Error("a service's jar passed with the wrong content")
 	}
 }
 

@@ -1,14 +1,17 @@
 package images
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"flinklab/lab/internal/maven"
 	"flinklab/lab/internal/versions"
 )
 
@@ -39,28 +42,28 @@ func (s *Store) Jars(ctx context.Context, coordinates []string) ([]string, error
 	return paths, nil
 }
 
-func (a artifact) key() string { return "jar-" + strings.ReplaceAll(a.String(), ":", "_") }
+func jarKey(a maven.Artifact) string { return "jar-" + strings.ReplaceAll(a.String(), ":", "_") }
 
-func (s *Store) cachedJars(artifacts []artifact) (paths []string, missing []artifact) {
+func (s *Store) cachedJars(artifacts []maven.Artifact) (paths []string, missing []maven.Artifact) {
 	for _, a := range artifacts {
-		dir, ok := s.cache.Lookup(a.key())
+		dir, ok := s.cache.Lookup(jarKey(a))
 		if !ok && !slices.Contains(missing, a) {
 			missing = append(missing, a)
 		}
-		paths = append(paths, filepath.Join(dir, a.fileName()))
+		paths = append(paths, filepath.Join(dir, a.FileName()))
 	}
 	return paths, missing
 }
 
-func (s *Store) fetchJars(ctx context.Context, artifacts []artifact, work string) error {
-	title := "Download " + artifacts[0].fileName()
+func (s *Store) fetchJars(ctx context.Context, artifacts []maven.Artifact, work string) error {
+	title := "Download " + artifacts[0].FileName()
 	if len(artifacts) > 1 {
 		title += fmt.Sprintf(" and %d more", len(artifacts)-1)
 	}
-	fetched := func(a artifact) string { return filepath.Join(work, "jars", a.Group, a.fileName()) }
+	fetched := func(a maven.Artifact) string { return filepath.Join(work, "jars", a.Group, a.FileName()) }
 	err := s.fetch(ctx, title, order{Alone: artifacts}, work, func() error {
 		for _, a := range artifacts {
-			if err := verifyJar(a, fetched(a)); err != nil {
+			if err := s.verifyJar(a, fetched(a)); err != nil {
 				return err
 			}
 		}
@@ -70,11 +73,11 @@ func (s *Store) fetchJars(ctx context.Context, artifacts []artifact, work string
 		return err
 	}
 	for _, a := range artifacts {
-		if _, err := s.cache.Entry(ctx, a.key(), func(dir string) error {
+		if _, err := s.cache.Entry(ctx, jarKey(a), func(dir string) error {
 			if err := os.Chtimes(fetched(a), time.Time{}, time.Unix(releasedAt, 0)); err != nil {
 				return err
 			}
-			return os.Rename(fetched(a), filepath.Join(dir, a.fileName()))
+			return os.Rename(fetched(a), filepath.Join(dir, a.FileName()))
 		}); err != nil {
 			return err
 		}
@@ -82,14 +85,25 @@ func (s *Store) fetchJars(ctx context.Context, artifacts []artifact, work string
 	return nil
 }
 
+// Pin adds SHA-256 checksums, by Maven coordinates, to those of the Kafka connectors.
+func (s *Store) Pin(checksums map[string]string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	maps.Copy(s.pinned, checksums)
+}
+
 // verifyJar checks a jar that lab ships. For any other, Maven has checked the repository's own checksum.
-func verifyJar(a artifact, path string) error {
-	if _, pinned := versions.Checksum(a.String()); !pinned {
+func (s *Store) verifyJar(a maven.Artifact, path string) error {
+	pinned, _ := versions.Checksum(a.String())
+	s.mutex.Lock()
+	pinned = cmp.Or(pinned, s.pinned[a.String()])
+	s.mutex.Unlock()
+	if pinned == "" {
 		return nil
 	}
 	sum, err := fileDigest(path)
 	if err != nil {
 		return err
 	}
-	return verify(a.String(), sum)
+	return verify(a.String(), sum, pinned)
 }

@@ -56,7 +56,7 @@ func (s *Store) BuildJob(ctx context.Context, source fs.FS, properties map[strin
 
 // JobTools returns the image in which jobs are built.
 func (s *Store) JobTools(ctx context.Context) (Image, error) {
-	return s.handOut(s.image(ctx, jdk(s.arch)))
+	return s.markUsed(s.image(ctx, jdk(s.arch)))
 }
 
 // compile tries first with no network and none of the host's settings, which is all that a rebuild needs.

@@ -25,7 +25,7 @@ func (s *Store) Kafka(ctx context.Context, release versions.Kafka) (Image, error
 			return os.Rename(filepath.Join(work, "jars"), filepath.Join(dir, "libs"))
 		})
 	}
-	return s.handOut(s.image(ctx, r))
+	return s.markUsed(s.image(ctx, r))
 }
 
 func (s *Store) fetchBroker(ctx context.Context, release versions.Kafka, work string) error {
@@ -38,6 +38,8 @@ func (s *Store) fetchBroker(ctx context.Context, release versions.Kafka, work st
 		if err != nil {
 			return err
 		}
-		return verify("kafka-"+release.Version, sum)
+		name := "kafka-" + release.Version
+		pinned, _ := versions.Checksum(name)
+		return verify(name, sum, pinned)
 	})
 }

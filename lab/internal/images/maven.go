@@ -10,6 +10,7 @@ import (
 	texttemplate "text/template"
 
 	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/maven"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 )
@@ -17,37 +18,24 @@ import (
 // fetchRepository is the workspace in which Maven keeps the packages that go into labs. No user's pom ever sees it.
 const fetchRepository = "maven-packages"
 
-// artifact is a jar in a Maven repository.
-type artifact struct{ Group, Artifact, Version, Classifier string }
-
-func parseArtifacts(coordinates []string) ([]artifact, error) {
-	form := regexp.MustCompile(`^(\w[\w.-]*):(\w[\w.-]*):(\w[\w.+-]*)(?::(\w[\w.-]*))?$`)
-	artifacts := make([]artifact, len(coordinates))
+func parseArtifacts(coordinates []string) ([]maven.Artifact, error) {
+	artifacts := make([]maven.Artifact, len(coordinates))
 	for i, text := range coordinates {
-		parts := form.FindStringSubmatch(text)
-		if parts == nil {
-			return nil, problem.Input("%q is not Maven coordinates", text).Try("Write group:artifact:version.")
+		var err error
+		if artifacts[i], err = maven.Parse(text); err != nil {
+			return nil, err
 		}
-		artifacts[i] = artifact{parts[1], parts[2], parts[3], parts[4]}
 	}
 	return artifacts, nil
 }
 
-func (a artifact) String() string {
-	return strings.TrimSuffix(strings.Join([]string{a.Group, a.Artifact, a.Version, a.Classifier}, ":"), ":")
-}
-
-func (a artifact) fileName() string {
-	return strings.TrimSuffix(a.Artifact+"-"+a.Version+"-"+a.Classifier, "-") + ".jar"
-}
-
 // order is what one run of Maven fetches. It has one of the two lists.
-type order struct{ Alone, WithDependencies []artifact }
+type order struct{ Alone, WithDependencies []maven.Artifact }
 
 // fetch downloads an order into work/jars, and has accept check it. A damaged repository looks like
 // a bad download, so after either the repository is emptied and Maven gets a second try.
 func (s *Store) fetch(ctx context.Context, title string, o order, work string, accept func() error) error {
-	tool, err := s.image(ctx, maven(runtime.GOARCH))
+	tool, err := s.image(ctx, mavenImage(runtime.GOARCH))
 	if err != nil {
 		return err
 	}
@@ -112,10 +100,10 @@ func mavenFailure(output string) error {
 			Try("Check its group, name and version.")
 	}
 	if found := regexp.MustCompile(`Could not transfer \w+ (\S+) (.*?)(?: -> \[Help.*)?\n`).FindStringSubmatch(output); found != nil {
-		return problem.Env("%w %s %s", errUnavailable, found[1], found[2]).Try(networkCure)
+		return problem.Env("%w %s %s", errUnavailable, found[1], found[2]).Try(networkAdvice)
 	}
 	if strings.Contains(output, "offline mode") {
-		return problem.Env("%w in offline mode", errUnavailable).Try(networkCure)
+		return problem.Env("%w in offline mode", errUnavailable).Try(networkAdvice)
 	}
 	return problem.Failure("Maven failed:\n%s", mavenErrors(output))
 }

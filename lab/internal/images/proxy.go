@@ -17,7 +17,7 @@ func proxy(arch string) recipe {
 
 // Proxy returns the image of Services with HAProxy and the router added.
 func (s *Store) Proxy(ctx context.Context) (Image, error) {
-	return s.handOut(s.image(ctx, proxy(s.arch)))
+	return s.markUsed(s.image(ctx, proxy(s.arch)))
 }
 
 // ProxyOrServices is Proxy, but settles for Services on a machine that has that image and cannot build
@@ -25,7 +25,7 @@ func (s *Store) Proxy(ctx context.Context) (Image, error) {
 // only with retry, because each attempt waits for the network.
 func (s *Store) ProxyOrServices(ctx context.Context, retry bool) (Image, error) {
 	if image, ok, err := s.find(ctx, proxy(s.arch).name()); ok || err != nil {
-		return s.handOut(image, err)
+		return s.markUsed(image, err)
 	}
 	image, hasServices, err := s.find(ctx, services(s.arch).name())
 	if err != nil {
@@ -47,5 +47,5 @@ func (s *Store) ProxyOrServices(ctx context.Context, retry bool) (Image, error) 
 		progress.Notice(ctx, "A slower script checks Flink's login in place of HAProxy. With a network, run `lab pull`.")
 		return os.WriteFile(failed, nil, 0o600)
 	})
-	return s.handOut(image, err)
+	return s.markUsed(image, err)
 }

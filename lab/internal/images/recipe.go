@@ -50,15 +50,15 @@ func pip() recipe {
 	return debian("bookworm", runtime.GOARCH).with("pip", "bookworm", "install.sh", "python3-pip", "python3-setuptools")
 }
 
-func maven(arch string) recipe { return java(17, arch).with("maven", "17", "install.sh", "maven") }
+func mavenImage(arch string) recipe { return java(17, arch).with("maven", "17", "install.sh", "maven") }
 
 func jdk(arch string) recipe {
-	return maven(arch).with("jdk", "17", "install.sh", "openjdk-17-jdk-headless")
+	return mavenImage(arch).with("jdk", "17", "install.sh", "openjdk-17-jdk-headless")
 }
 
 // Services returns the image of the KDC and the forwarders of kafka.hosts. It also has kinit, libfaketime and kcat.
 func (s *Store) Services(ctx context.Context) (Image, error) {
-	return s.handOut(s.image(ctx, services(s.arch)))
+	return s.markUsed(s.image(ctx, services(s.arch)))
 }
 
 // Recipes returns a digest that differs between releases of lab that cannot use each other's images.
@@ -110,7 +110,7 @@ func (s *Store) build(ctx context.Context, r recipe, dir string) error {
 	}
 	return progress.Phase(ctx, fmt.Sprintf("Build the image %s:%s", r.repository, r.tag), func() error {
 		return s.online(ctx, job, r.release(), func(job engine.Job) error {
-			return withNext(s.engine.Build(ctx, job, r.name(), map[string]string{"lab.image": r.repository}), networkCure)
+			return withNext(s.engine.Build(ctx, job, r.name(), map[string]string{"lab.image": r.repository}), networkAdvice)
 		})
 	})
 }

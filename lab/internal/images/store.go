@@ -45,6 +45,8 @@ type Store struct {
 
 	mutex sync.Mutex
 	used  map[string]bool
+	// pinned holds the checksums that Pin has added.
+	pinned map[string]string
 }
 
 // New returns a Store for this machine's processor, set by LAB_IMAGES and LAB_REGISTRY.
@@ -57,7 +59,10 @@ func NewFor(e *engine.Engine, c *cache.Cache, arch string) (*Store, error) {
 		return nil, problem.Unknown("value of LAB_IMAGES", mode, modes)
 	}
 	registry := strings.TrimPrefix(strings.TrimPrefix(os.Getenv("LAB_REGISTRY"), "https://"), "http://")
-	return &Store{engine: e, cache: c, mode: mode, registry: strings.TrimRight(registry, "/"), arch: arch, used: map[string]bool{}}, nil
+	return &Store{
+		engine: e, cache: c, mode: mode, registry: strings.TrimRight(registry, "/"), arch: arch,
+		used: map[string]bool{}, pinned: map[string]string{},
+	}, nil
 }
 
 // All returns the names of lab's images in an engine.
@@ -70,7 +75,7 @@ func (s *Store) Used() []string {
 	return slices.Sorted(maps.Keys(s.used))
 }
 
-func (s *Store) handOut(image Image, err error) (Image, error) {
+func (s *Store) markUsed(image Image, err error) (Image, error) {
 	if err == nil {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()

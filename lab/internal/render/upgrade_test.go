@@ -6,7 +6,10 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"flinklab/lab/internal/model"
+	"flinklab/lab/internal/services"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/testkit"
 	"flinklab/lab/internal/workdir"
 )
 
@@ -24,8 +27,15 @@ networks:
   published:
 `
 
+func oldLab(t *testing.T) model.Lab {
+	t.Helper()
+	lab := model.Lab{Name: "old", Dir: "/labs/old", Spec: spec.Lab{Flink: spec.Flink{Taskmanagers: 1}}}
+	testkit.Must(t, services.Declare(&lab))
+	return lab
+}
+
 func TestMakePrivate(t *testing.T) {
-	lab := Lab{Name: "old", Dir: "/labs/old"}
+	lab := oldLab(t)
 	for network, wantRouter := range map[string]bool{
 		"{internal: true}":  false,
 		"{internal: false}": true,
@@ -35,7 +45,7 @@ func TestMakePrivate(t *testing.T) {
 		"{internal: true, driver_opts: {com.docker.network.driver.mtu: 1400}}": false,
 	} {
 		once, err := makePrivate(lab, []byte(strings.Replace(formatOne, "LAB", network, 1)))
-		must(t, err)
+		testkit.Must(t, err)
 		var got struct {
 			Services map[string]struct {
 				Image      string
@@ -46,7 +56,7 @@ func TestMakePrivate(t *testing.T) {
 				Options  map[string]string `yaml:"driver_opts"`
 			}
 		}
-		must(t, yaml.Unmarshal(once, &got))
+		testkit.Must(t, yaml.Unmarshal(once, &got))
 		_, hasRouter := got.Services[spec.Router]
 		closed := got.Networks["lab"].Options["com.docker.network.bridge.inhibit_ipv4"] == "true"
 		guarded := got.Services[spec.Ports].Entrypoint[1] == "/lab/ports.sh"
@@ -69,12 +79,12 @@ func TestMakePrivate(t *testing.T) {
 
 func TestUpgradeAddsOnlyNewOptionsThatTheUserHasNotSet(t *testing.T) {
 	const option = "metrics.fetcher.update-interval: "
-	wanted := workdir.File{Name: Lab{}.ConfigFile(spec.Jobmanager), Content: []byte("deleted: 1\n" + option + "20\n")}
+	wanted := workdir.File{Name: "jobmanager/conf/config.yaml", Content: []byte("deleted: 1\n" + option + "20\n")}
 	for edited, want := range map[string]string{
 		"mine: 1\n":    "mine: 1\n" + option + "20\n",
 		option + "7\n": option + "7\n",
 	} {
-		if got, err := Upgrade(Lab{}, wanted, []byte(edited)); err != nil || string(got) != want {
+		if got, err := Upgrade(new(oldLab(t)), wanted, []byte(edited)); err != nil || string(got) != want {
 			t.Errorf("%q gave %q, %v", edited, got, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
 )
@@ -16,7 +17,7 @@ var update = flag.Bool("update", false, "redraw docs/lab.svg")
 
 func drawn(t *testing.T, settings spec.Lab) string {
 	t.Helper()
-	lab, err := spec.Resolve(settings, spec.Overrides{})
+	lab, err := labfile.Resolve(settings, labfile.Overrides{})
 	if err != nil {
 		t.Fatal(err)
 	}

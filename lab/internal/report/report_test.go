@@ -12,7 +12,7 @@ import (
 
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/runner"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/yamldoc"
 )
 
 // markup is user text that would change the page, or break the XML, if it were not kept as text.
@@ -33,7 +33,7 @@ func results(text string) []runner.Result {
 		SQL: []string{"SELECT '" + text + "'"}, Output: text, Seen: &runner.Sighting{Service: "kafka1", Message: text, Log: text},
 	}
 	expect := runner.StepResult{
-		Verb: "expect", Title: "expect alerts", At: spec.Position{File: "scenario.yaml", Line: 9}, Status: runner.Failed,
+		Verb: "expect", Title: "expect alerts", At: yamldoc.Position{File: "scenario.yaml", Line: 9}, Status: runner.Failed,
 		Start: start.Add(5 * time.Second), Duration: 3 * time.Second, Failure: mismatch,
 	}
 	end := runner.StepResult{Verb: "end", Title: "final check", Status: runner.Skipped}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/sqltext"
 )
 
@@ -24,7 +24,7 @@ type Edit struct {
 	// Drop deletes the lines of the SQL that hold one of these texts.
 	Drop    []string      `yaml:"drop"`
 	Replace []Replacement `yaml:"replace"`
-	Steps   []spec.Step   `yaml:"steps"`
+	Steps   []runner.Step `yaml:"steps"`
 	// Copy carries files between containers, before the steps: by each new path in the lab's folder, its source there.
 	Copy map[string]string `yaml:"copy"`
 	// Late keeps the leading change steps until the lab is up, for changes that would stop it from starting.
@@ -60,7 +60,7 @@ func notInPipeline(text string) error {
 }
 
 // split separates the changes that can be made to a lab's files before it starts, which saves a restart.
-func (e Edit) split() (early, rest []spec.Step) {
+func (e Edit) split() (early, rest []runner.Step) {
 	count := 0
 	for !e.Late && count < len(e.Steps) && e.Steps[count].Change != nil {
 		count++

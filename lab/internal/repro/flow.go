@@ -13,7 +13,7 @@ import (
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/records"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/wait"
@@ -49,7 +49,7 @@ func (t *Trial) Flows(ctx context.Context, within time.Duration) error {
 	}
 	// The job may yet fail on a later record, or pass on one that it should drop.
 	p := pipeline.New(t.Lab, client, job)
-	if _, err := p.Rest(ctx, pipeline.Goal{Topics: []string{OutputTopic}, Within: within, Settle: spec.DefaultSettle}); err != nil {
+	if _, err := p.Rest(ctx, pipeline.Goal{Topics: []string{OutputTopic}, Within: within, Settle: runner.DefaultSettle}); err != nil {
 		return cmp.Or(t.jobFailure(ctx, job.ID), t.Lab.MaskError(err))
 	}
 	err = readToEnd(ctx, output, func(record records.Record) error {

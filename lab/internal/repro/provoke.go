@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/explain"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runtime"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/wait"
 )
@@ -86,7 +86,7 @@ func (t *Trial) readLogs(ctx context.Context, w *watcher, follow bool) error {
 	errs := make([]error, len(services))
 	for i, service := range services {
 		group.Go(func() {
-			errs[i] = t.Lab.Logs(ctx, []string{service}, engine.LogOptions{Since: t.since, Follow: follow}, logWriter{watcher: w, service: service})
+			errs[i] = t.Lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Since: t.since, Follow: follow}, logWriter{watcher: w, service: service})
 		})
 	}
 	group.Wait()
@@ -101,7 +101,7 @@ func (t *Trial) loggers() []string {
 func (t *Trial) inOtherWords(ctx context.Context) []Sighting {
 	for _, service := range t.loggers() {
 		var log strings.Builder
-		if t.Lab.Logs(ctx, []string{service}, engine.LogOptions{Since: t.since}, &log) != nil {
+		if t.Lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Since: t.since}, &log) != nil {
 			continue
 		}
 		report, _ := t.recipe.catalogue.Explain(ctx, strings.NewReader(log.String()))
@@ -114,5 +114,5 @@ func (t *Trial) inOtherWords(ctx context.Context) []Sighting {
 
 // writeLogs writes what the lab has logged since the trial began, masked, with each line's service.
 func (t *Trial) writeLogs(ctx context.Context, w io.Writer) error {
-	return t.Lab.Logs(ctx, t.loggers(), engine.LogOptions{Since: t.since}, w)
+	return t.Lab.Containers.Logs(ctx, t.loggers(), runtime.LogOptions{Since: t.since}, w)
 }

@@ -11,9 +11,13 @@ import (
 	"strings"
 
 	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/textfile"
+	"flinklab/lab/internal/userfile"
+	"flinklab/lab/internal/yamldoc"
 	"flinklab/scenarios"
 )
 
@@ -40,7 +44,7 @@ type Recipe struct {
 	// Change says in a sentence what Break does.
 	Change string `yaml:"change" spec:"required"`
 	// Functions is a Maven project, whose jar the pipeline finds at /data/functions.jar.
-	Functions spec.File `yaml:"functions" spec:"folder"`
+	Functions userfile.File `yaml:"functions" spec:"folder"`
 	// Prepare makes the working set-up, where the lab and the shared pipeline are not enough.
 	Prepare Edit `yaml:"prepare"`
 	Break   Edit `yaml:"break" spec:"required"`
@@ -49,7 +53,7 @@ type Recipe struct {
 	// Also holds texts that must be logged as well as the entry's error.
 	Also []string `yaml:"also"`
 	// Confirm holds steps that must pass once the error has appeared.
-	Confirm []spec.Step `yaml:"confirm"`
+	Confirm []runner.Step `yaml:"confirm"`
 	// QuickClient shortens the timeouts of the broken pipeline's Kafka clients.
 	QuickClient bool `yaml:"quickClient"`
 	// Shortened tells the user of any other timeout that the recipe shortens.
@@ -64,7 +68,7 @@ type Recipe struct {
 }
 
 // Load reads the recipe of a shipped entry.
-func Load(id string, overrides spec.Overrides) (*Recipe, error) {
+func Load(id string, overrides labfile.Overrides) (*Recipe, error) {
 	catalogue, err := explain.Shipped()
 	if err != nil {
 		return nil, err
@@ -75,7 +79,7 @@ func Load(id string, overrides spec.Overrides) (*Recipe, error) {
 	}
 	recipe := &Recipe{Entry: entry, catalogue: catalogue}
 	folder := path.Join(explain.Folder, entry.ID)
-	document, err := spec.DecodeFS(scenarios.FS, path.Join(folder, recipeFile), recipe)
+	document, err := yamldoc.DecodeFS(scenarios.FS, path.Join(folder, recipeFile), recipe)
 	if err != nil {
 		return nil, err
 	}
@@ -89,22 +93,22 @@ func Load(id string, overrides spec.Overrides) (*Recipe, error) {
 // Validate checks a repro.yaml on disk.
 func Validate(file string, allow []string) error {
 	recipe := &Recipe{}
-	document, err := spec.DecodeFile(file, allow, recipe)
+	document, err := yamldoc.DecodeFile(file, allow, recipe)
 	if err != nil {
 		return err
 	}
-	return recipe.complete(document, os.DirFS(filepath.Dir(file)), spec.Overrides{})
+	return recipe.complete(document, os.DirFS(filepath.Dir(file)), labfile.Overrides{})
 }
 
 // complete checks a decoded recipe, and reads the files of its folder or else the shared ones.
-func (r *Recipe) complete(document *spec.Document, folder fs.FS, overrides spec.Overrides) error {
+func (r *Recipe) complete(document *yamldoc.Document, folder fs.FS, overrides labfile.Overrides) error {
 	for _, name := range []string{InputTopic, OutputTopic} {
 		if !slices.ContainsFunc(r.Lab.Kafka.Topics, func(topic spec.Topic) bool { return topic.Name == name }) {
 			r.Lab.Kafka.Topics = append(r.Lab.Kafka.Topics, spec.Topic{Name: name})
 		}
 	}
-	document.ResolveLab(&r.Lab, overrides)
-	document.CheckSteps(r.Lab, r.Prepare.Steps, r.Break.Steps, r.Confirm, r.Fix.Steps)
+	labfile.ResolveIn(document, &r.Lab, overrides)
+	runner.CheckSteps(document, r.Lab, r.Prepare.Steps, r.Break.Steps, r.Confirm, r.Fix.Steps)
 	for i, step := range r.Fix.Steps {
 		if step.Name == "" {
 			document.Report(&r.Fix.Steps[i], problem.Input("a step of the fix needs a name, which is shown to the user"))
@@ -145,10 +149,10 @@ func (r *Recipe) notices() (notices []string) {
 }
 
 // Needs returns steps that between them use every jar and build that the recipe does, to be fetched ahead.
-func (r *Recipe) Needs() []spec.Step {
+func (r *Recipe) Needs() []runner.Step {
 	steps := slices.Concat(r.Prepare.Steps, r.Break.Steps, r.Confirm, r.Fix.Steps)
 	if !r.Functions.IsZero() {
-		steps = append(steps, spec.Step{Submit: &spec.Submit{Source: r.Functions}})
+		steps = append(steps, runner.Step{Submit: &runner.Submit{Source: r.Functions}})
 	}
 	return steps
 }

@@ -12,7 +12,7 @@ import (
 	"testing/fstest"
 
 	"flinklab/lab/internal/explain"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/labfile"
 )
 
 func must[T any](value T, err error) T {
@@ -24,7 +24,7 @@ func must[T any](value T, err error) T {
 
 func TestEveryEntryHasARecipe(t *testing.T) {
 	for _, entry := range must(explain.Shipped()).Entries {
-		recipe, err := Load(entry.ID, spec.Overrides{})
+		recipe, err := Load(entry.ID, labfile.Overrides{})
 		if err != nil {
 			t.Errorf("%s: %v", entry.ID, err)
 		} else if len(recipe.output) == 0 {

@@ -3,13 +3,11 @@ package repro
 import (
 	"context"
 	"os"
-	"slices"
 	"time"
 
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/runner"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/workdir"
 )
@@ -50,7 +48,7 @@ func Start(ctx context.Context, host *stack.Host, name string, recipe *Recipe, o
 	return t, t.setUp(ctx, prepare, breakage)
 }
 
-func (t *Trial) setUp(ctx context.Context, prepare, breakage []spec.Step) error {
+func (t *Trial) setUp(ctx context.Context, prepare, breakage []runner.Step) error {
 	if err := t.buildFunctions(ctx); err != nil {
 		return err
 	}
@@ -92,7 +90,7 @@ func (t *Trial) buildFunctions(ctx context.Context) error {
 }
 
 // apply copies files within the lab's folder, and then takes steps.
-func (t *Trial) apply(ctx context.Context, copies map[string]string, steps []spec.Step) error {
+func (t *Trial) apply(ctx context.Context, copies map[string]string, steps []runner.Step) error {
 	for to, from := range copies {
 		content, err := t.folder().Read(from)
 		if err == nil {
@@ -105,7 +103,7 @@ func (t *Trial) apply(ctx context.Context, copies map[string]string, steps []spe
 	return t.do(ctx, steps)
 }
 
-func (t *Trial) do(ctx context.Context, steps []spec.Step) error {
+func (t *Trial) do(ctx context.Context, steps []runner.Step) error {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -115,7 +113,7 @@ func (t *Trial) do(ctx context.Context, steps []spec.Step) error {
 	return err
 }
 
-func (t *Trial) editFiles(ctx context.Context, changes []spec.Step) error {
+func (t *Trial) editFiles(ctx context.Context, changes []runner.Step) error {
 	for _, step := range changes {
 		if err := runner.Edit(progress.Silent(ctx), t.host, t.Lab, step.Change); err != nil {
 			return err
@@ -125,7 +123,7 @@ func (t *Trial) editFiles(ctx context.Context, changes []spec.Step) error {
 }
 
 // undoable runs the work of some steps so that Mend can undo what they do to files.
-func (t *Trial) undoable(steps []spec.Step, work func() error) error {
+func (t *Trial) undoable(steps []runner.Step, work func() error) error {
 	if len(steps) == 0 {
 		return work()
 	}
@@ -146,7 +144,7 @@ func (t *Trial) folder() workdir.Dir { return workdir.Dir(t.Lab.Dir) }
 
 // services returns those whose folders a recipe may change.
 func (t *Trial) services() []string {
-	return slices.Concat(t.Lab.Spec.FlinkServices(), t.Lab.Spec.Brokers(), []string{spec.KDC})
+	return t.Lab.Model.Services.Usable().Names()
 }
 
 func (t *Trial) pipelines() (pipelines, error) {

@@ -1,17 +1,10 @@
 package runner
 
-import (
-	"context"
+import "context"
 
-	"flinklab/lab/internal/spec"
-)
-
-func (r *Attached) acl(ctx context.Context, step *spec.ACLChange) error {
+func (r *Attached) acl(ctx context.Context, step *ACLChange) error {
 	return r.disturb(ctx, disturbance{signs: aclSigns, work: func() error {
 		r.faults.revoked = len(step.Revoke) > 0
-		if err := r.lab.Revoke(ctx, step.Revoke...); err != nil {
-			return err
-		}
-		return r.lab.Grant(ctx, step.Grant...)
+		return r.lab.Faults.ChangeACLs(ctx, step.Revoke, step.Grant)
 	}})
 }

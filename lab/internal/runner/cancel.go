@@ -7,7 +7,6 @@ import (
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/pipeline"
-	"flinklab/lab/internal/spec"
 )
 
 // cancelPatience is how long cancel lets the jobs work through their input.
@@ -39,7 +38,7 @@ func (r *Attached) cancel(ctx context.Context) error {
 
 // noteWhatCancelDrops says if the jobs end with input that they have not read, or output that they have not committed.
 func (r *Attached) noteWhatCancelDrops(ctx context.Context) error {
-	goal := pipeline.Goal{Within: cancelPatience, Settle: spec.DefaultSettle, NoCheckpoint: "a cancel takes none"}
+	goal := pipeline.Goal{Within: cancelPatience, Settle: DefaultSettle, NoCheckpoint: "a cancel takes none"}
 	if _, err := r.rest(ctx, goal); err != nil {
 		r.note("No check will see what the jobs had still to do: %v.", err)
 		return context.Cause(ctx)

@@ -11,13 +11,14 @@ import (
 	"slices"
 
 	"flinklab/lab/internal/problem"
+	flinkservice "flinklab/lab/internal/services/flink"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/versions"
 	"flinklab/lab/internal/workdir"
 )
 
-func (r *Attached) change(ctx context.Context, step *spec.Change) error {
+func (r *Attached) change(ctx context.Context, step *Change) error {
 	return r.disturb(ctx, disturbance{services: step.Services, work: func() error {
 		if err := Edit(ctx, r.host, r.lab, step); err != nil {
 			return err
@@ -27,7 +28,7 @@ func (r *Attached) change(ctx context.Context, step *spec.Change) error {
 }
 
 // Edit makes a change in the services' folders, and restarts nothing.
-func Edit(ctx context.Context, host *stack.Host, lab *stack.Lab, change *spec.Change) error {
+func Edit(ctx context.Context, host *stack.Host, lab *stack.Lab, change *Change) error {
 	added, err := AddedJars(lab.Spec, change)
 	if err != nil {
 		return err
@@ -45,13 +46,13 @@ func Edit(ctx context.Context, host *stack.Host, lab *stack.Lab, change *spec.Ch
 }
 
 // AddedJars returns the paths and Maven coordinates of the jars that a change adds to a lab.
-func AddedJars(lab spec.Lab, change *spec.Change) ([]string, error) {
+func AddedJars(lab spec.Lab, change *Change) ([]string, error) {
 	release, err := versions.FindFlink(lab.Flink.Version)
-	return slices.Concat(stack.ConnectorJars(release, change.Connector), change.Add), err
+	return slices.Concat(flinkservice.ConnectorJars(release, change.Connector), change.Add), err
 }
 
 // editService goes through workdir, which follows no link out of the lab's folder.
-func editService(lab *stack.Lab, service string, change *spec.Change, jars []string) error {
+func editService(lab *stack.Lab, service string, change *Change, jars []string) error {
 	folder := workdir.Dir(lab.Dir)
 	for _, pattern := range change.Remove {
 		if err := removeMatches(folder, service, pattern); err != nil {
@@ -78,7 +79,7 @@ func editService(lab *stack.Lab, service string, change *spec.Change, jars []str
 	if len(change.Config) == 0 {
 		return nil
 	}
-	return lab.Configure(service, change.Config)
+	return lab.Files.Configure(service, change.Config)
 }
 
 func removeMatches(folder workdir.Dir, service, pattern string) error {
@@ -94,7 +95,7 @@ func removeMatches(folder workdir.Dir, service, pattern string) error {
 	return nil
 }
 
-func replaceText(folder workdir.Dir, service string, replace *spec.Replace) error {
+func replaceText(folder workdir.Dir, service string, replace *Replace) error {
 	name := path.Join(service, replace.File)
 	content, err := folder.Read(name)
 	if err != nil {

@@ -11,7 +11,6 @@ import (
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/records"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/wait"
 )
 
@@ -145,7 +144,7 @@ func (c *comparing) step(ctx context.Context) (decided bool, err error) {
 
 // quietPeriod returns how long the output must stay as it is. One that the user has set always applies.
 func (c *comparing) quietPeriod() time.Duration {
-	if len(c.outcome.Doubts) == 0 && c.settle == spec.DefaultSettle {
+	if len(c.outcome.Doubts) == 0 && c.settle == DefaultSettle {
 		return 0
 	}
 	return c.settle

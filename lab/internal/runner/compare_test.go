@@ -11,7 +11,6 @@ import (
 
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/records"
-	"flinklab/lab/internal/spec"
 )
 
 // timetable is a feed whose records arrive at set times, or with a commit.
@@ -97,7 +96,7 @@ func TestCompare(t *testing.T) {
 					t.Fatal(err)
 				}
 				c.began, c.comparison = time.Now(), comparison
-				_, err = compare(t.Context(), "topic t", &c.timetable, patience{10 * s, cmp.Or(c.settle, spec.DefaultSettle)})
+				_, err = compare(t.Context(), "topic t", &c.timetable, patience{10 * s, cmp.Or(c.settle, DefaultSettle)})
 				if (err == nil) != (c.failure == "") || err != nil && !strings.Contains(err.Error(), c.failure) {
 					t.Errorf("got %v, want %q", err, c.failure)
 				}

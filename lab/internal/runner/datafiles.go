@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"flinklab/lab/internal/jobfiles"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
-	"flinklab/lab/internal/workdir"
 )
 
 // dataFiles tells the files that a run has written below /data from those of a shared lab's user and jobs.
@@ -21,13 +20,13 @@ type dataFiles struct {
 }
 
 // claimFiles refuses a scenario that would mix its output with that of an earlier job, or delete files.
-func claimFiles(lab *stack.Lab, scenario *spec.Scenario) (*dataFiles, error) {
-	files, err := workdir.Dir(lab.Dir).DataFiles()
+func claimFiles(lab *stack.Lab, scenario *Scenario) (*dataFiles, error) {
+	files, err := jobfiles.List(lab.Model.Dir)
 	if err != nil {
 		return nil, err
 	}
 	statements, args := statementsAndArgs(scenario)
-	d := &dataFiles{before: map[string]bool{}, outputs: stack.SinkFolders(statements)}
+	d := &dataFiles{before: map[string]bool{}, outputs: jobfiles.SinkFolders(statements)}
 	for _, file := range files {
 		d.before[file.Name] = true
 		i := slices.IndexFunc(d.outputs, func(folder string) bool { return file.In(folder) })
@@ -36,27 +35,27 @@ func claimFiles(lab *stack.Lab, scenario *spec.Scenario) (*dataFiles, error) {
 				Try("Run the scenario without --name, or give its table another path.")
 		}
 	}
-	if lost := stack.Overwritten(lab, statements, files); len(lost) > 0 {
-		return nil, problem.Input("INSERT OVERWRITE would delete %s in the lab %s", stack.DataPaths(lost), lab.Name).
+	if lost := jobfiles.Overwritten(append(lab.Files.InitSQL(), statements...), files); len(lost) > 0 {
+		return nil, problem.Input("INSERT OVERWRITE would delete %s in the lab %s", jobfiles.Paths(lost), lab.Name).
 			Try("Run the scenario without --name, or give its table another path.")
 	}
 	for _, arg := range args {
 		if _, value, isFlag := strings.Cut(arg, "="); isFlag && strings.HasPrefix(arg, "-") {
 			arg = value
 		}
-		if folder := stack.DataFolder(arg); folder != "" && !d.before[folder] {
+		if folder := jobfiles.FolderOf(arg); folder != "" && !d.before[folder] {
 			d.outputs = append(d.outputs, folder)
 		}
 	}
 	return d, nil
 }
 
-func statementsAndArgs(scenario *spec.Scenario) (statements, args []string) {
+func statementsAndArgs(scenario *Scenario) (statements, args []string) {
 	for _, step := range scenario.Steps {
 		sql, submit := step.SQL, step.Submit
 		switch {
 		case step.Query != nil:
-			sql = &spec.SQL{Script: step.Query.SQL}
+			sql = &SQL{Script: step.Query.SQL}
 		case step.Error != nil:
 			sql, submit = step.Error.SQL, step.Error.Submit
 		}
@@ -87,39 +86,39 @@ func (j jobsOfRun) none() bool { return len(j.own)+len(j.passing) == 0 }
 // sweep must wait until the run's jobs have ended.
 func (d *dataFiles) sweep(ctx context.Context, lab *stack.Lab, jobs jobsOfRun) error {
 	var left []string
-	err := stack.SweepData(ctx, lab, func(file workdir.DataFile) workdir.Fate {
+	err := jobfiles.Sweep(ctx, lab.Model.Dir, func(file jobfiles.File) jobfiles.Action {
 		fate := d.fate(file, jobs)
 		isNew := !d.before[file.Name] && !strings.Contains(file.Name, "/")
-		if fate == workdir.Stay && isNew && !file.In("checkpoints", "savepoints") {
+		if fate == jobfiles.Stay && isNew && !file.In("checkpoints", "savepoints") {
 			left = append(left, file.Name)
 		}
 		return fate
 	})
 	if len(left) > 0 && !jobs.none() {
-		progress.Notice(ctx, "Left %s, which another of the lab's jobs may be writing.", stack.DataPaths(left))
+		progress.Notice(ctx, "Left %s, which another of the lab's jobs may be writing.", jobfiles.Paths(left))
 	}
 	return err
 }
 
-func (d *dataFiles) fate(file workdir.DataFile, jobs jobsOfRun) workdir.Fate {
+func (d *dataFiles) fate(file jobfiles.File, jobs jobsOfRun) jobfiles.Action {
 	owner := file.StateOf()
 	owns := func(id string) bool { return owner != "" && strings.HasPrefix(id, owner) }
 	isBelow := func(folder string) bool { return strings.HasPrefix(folder, file.Name+"/") }
 	switch {
 	case d.before[file.Name]:
-		return workdir.Stay
+		return jobfiles.Stay
 	case jobs.none() && (!file.IsDir || !file.In(d.outputs...)): // planning alone can make a sink's folders
-		return workdir.Stay
+		return jobfiles.Stay
 	case slices.ContainsFunc(jobs.own, owns), file.IsDir && slices.ContainsFunc(jobs.passing, owns):
-		return workdir.Delete
+		return jobfiles.Delete
 	case file.In("checkpoints", "savepoints"), owner != "" && !file.In(d.outputs...):
-		return workdir.Stay
+		return jobfiles.Stay
 	case file.In(d.outputs...) && file.NamedBySink():
-		return workdir.Delete
+		return jobfiles.Delete
 	case file.In(d.outputs...), jobs.alone:
-		return workdir.MoveAside
+		return jobfiles.MoveAside
 	case file.IsDir && slices.ContainsFunc(d.outputs, isBelow):
-		return workdir.Delete
+		return jobfiles.Delete
 	}
-	return workdir.Stay
+	return jobfiles.Stay
 }

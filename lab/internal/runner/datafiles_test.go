@@ -4,15 +4,15 @@ import (
 	"strings"
 	"testing"
 
-	"flinklab/lab/internal/workdir"
+	"flinklab/lab/internal/jobfiles"
 )
 
 func TestARunDeletesOnlyWhatItsJobsWrote(t *testing.T) {
 	const part = "part-0b0e3c1a-7d2f-4c55-9a3e-5f6f0c1d2e3f-0-0"
 	own, other := strings.Repeat("a", 32), strings.Repeat("b", 32)
 	files := &dataFiles{before: map[string]bool{"out": true, "out/mine.csv": true}, outputs: []string{"out"}}
-	stay, remove, aside := workdir.Stay, workdir.Delete, workdir.MoveAside
-	for name, want := range map[string][2]workdir.Fate{ // alone, and beside another job
+	stay, remove, aside := jobfiles.Stay, jobfiles.Delete, jobfiles.MoveAside
+	for name, want := range map[string][2]jobfiles.Action{ // alone, and beside another job
 		"out/mine.csv":      {stay, stay},
 		"out/day=1/" + part: {remove, remove},
 		"out/." + part + ".inprogress." + part[5:41]:         {remove, remove},
@@ -28,11 +28,11 @@ func TestARunDeletesOnlyWhatItsJobsWrote(t *testing.T) {
 	} {
 		for i, alone := range []bool{true, false} {
 			jobs := jobsOfRun{own: []string{own}, passing: []string{own, other}, alone: alone}
-			if got := files.fate(workdir.DataFile{Name: name}, jobs); got != want[i] {
+			if got := files.fate(jobfiles.File{Name: name}, jobs); got != want[i] {
 				t.Errorf("%s, alone %v: got fate %d, want %d", name, alone, got, want[i])
 			}
 		}
-		if got := files.fate(workdir.DataFile{Name: name}, jobsOfRun{alone: true}); got != stay {
+		if got := files.fate(jobfiles.File{Name: name}, jobsOfRun{alone: true}); got != stay {
 			t.Errorf("%s: got fate %d from a run without jobs", name, got)
 		}
 	}

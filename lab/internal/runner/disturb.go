@@ -34,10 +34,11 @@ func (r *Attached) disturb(ctx context.Context, d disturbance) error {
 	r.jobs.noteEnded(ctx, flink.Finished, flink.Failed)
 	signs := []*regexp.Regexp{d.signs}
 	for _, service := range d.services {
-		signs = append(signs, signsOf(r.lab.Spec, service))
+		signs = append(signs, signsOf(r.lab.Model.Services.Find(service)))
 	}
 	// A login or a permission that is lost stops a job, and is no test of what it does after a crash.
-	if slices.Contains(signs, flinkSigns) || slices.Contains(signs, kafkaSigns) {
+	crash := func(sign *regexp.Regexp) bool { return sign != nil && sign != kerberosSigns && sign != aclSigns }
+	if slices.ContainsFunc(signs, crash) {
 		if p, _, err := r.pipeline(ctx); err == nil && len(p.Jobs) > 0 {
 			p.BeforeFault(ctx, markLimit)
 		}

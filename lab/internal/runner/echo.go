@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"flinklab/lab/internal/spec"
 )
 
 // echoes holds the lines of the scenario's own statements and arguments. Flink repeats them in
@@ -13,7 +11,7 @@ import (
 type echoes []string
 
 // echoes returns those of the statements so far, and of an error step's own.
-func (r *Attached) echoes(step *spec.Error) (lines echoes) {
+func (r *Attached) echoes(step *Error) (lines echoes) {
 	texts := slices.Clone(r.statements)
 	if step.SQL != nil {
 		for _, statement := range step.SQL.Statements {

@@ -16,7 +16,7 @@ import (
 )
 
 // expectError cancels the jobs that it starts itself, whatever comes of them.
-func (r *Attached) expectError(ctx context.Context, step *spec.Error) (err error) {
+func (r *Attached) expectError(ctx context.Context, step *Error) (err error) {
 	var submission stack.Submission
 	if step.Submit != nil {
 		if submission, err = r.prepare(ctx, step.Submit); err != nil {
@@ -31,8 +31,10 @@ func (r *Attached) expectError(ctx context.Context, step *spec.Error) (err error
 	}()
 	provoke := func(ctx context.Context) error {
 		switch {
+		case step.SQL != nil && step.SQL.Service != "":
+			return r.runInDatabase(ctx, step.SQL)
 		case step.SQL != nil:
-			return r.fromSavepoint(ctx, step.SQL, func(s spec.Statement) error { return r.execute(ctx, s, flink.Output{}) })
+			return r.fromSavepoint(ctx, step.SQL, func(s Statement) error { return r.execute(ctx, s, flink.Output{}) })
 		case step.Submit != nil:
 			return r.lab.Submit(ctx, submission)
 		}
@@ -52,7 +54,7 @@ func (r *Attached) expectError(ctx context.Context, step *spec.Error) (err error
 	return err
 }
 
-func (r *Attached) expectThrown(ctx context.Context, step *spec.Error, provoke func(context.Context) error) error {
+func (r *Attached) expectThrown(ctx context.Context, step *Error, provoke func(context.Context) error) error {
 	earlier := len(r.jobs.list)
 	thrown := provoke(ctx)
 	switch {
@@ -69,7 +71,7 @@ func (r *Attached) expectThrown(ctx context.Context, step *spec.Error, provoke f
 }
 
 // sight records an error if it is the expected one.
-func (r *Attached) sight(step *spec.Error, thrown error) error {
+func (r *Attached) sight(step *Error, thrown error) error {
 	p := problem.Of(thrown)
 	failure, ofJob := errors.AsType[*flink.Failure](thrown)
 	message := p.Error()
@@ -91,13 +93,15 @@ func (r *Attached) sight(step *spec.Error, thrown error) error {
 		seen.Service, seen.Source = cmp.Or(failure.Host, spec.Jobmanager), "job"
 	} else if step.Submit != nil {
 		seen.Source = "submit"
+	} else if step.SQL != nil {
+		seen.Service = cmp.Or(step.SQL.Service, seen.Service)
 	}
 	r.step.Seen = seen
 	return nil
 }
 
 // expectJobFailure gives up early once none of the jobs is left to fail in the expected way.
-func (r *Attached) expectJobFailure(ctx context.Context, step *spec.Error, jobs []*job) error {
+func (r *Attached) expectJobFailure(ctx context.Context, step *Error, jobs []*job) error {
 	return wait.For(ctx, "a job to fail", step.Within, func(ctx context.Context) error {
 		outcome := wait.Stop(problem.Failure("expected a job to fail with %s, but none is running", quoted(step.Contains)))
 		pending := false

@@ -11,9 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runtime"
 	"flinklab/lab/internal/stack"
 )
 
@@ -45,15 +44,15 @@ type logMarks struct {
 // mark returns the present end of a service's log.
 func (l *logMarks) mark(ctx context.Context, service string) logMark {
 	now, line := time.Now(), "lab: a step looks for errors after this line, "+rand.Text()[:8]
-	command := engine.Command{Args: []string{"bash", "-c", `echo "$0" >/proc/1/fd/1`, line}}
-	if status, err := l.lab.Exec(ctx, service, command); err != nil || status != 0 {
+	command := runtime.Command{Args: []string{"sh", "-c", `echo "$0" >/proc/1/fd/1`, line}}
+	if status, err := l.lab.Containers.Exec(ctx, service, command); err != nil || status != 0 {
 		return logMark{since: now} // it does not run, so it writes nothing
 	}
 	return logMark{since: now.Add(-time.Minute), line: line}
 }
 
 // close keeps later steps from seeing the errors of jobs and statements that are over.
-func (l *logMarks) close(ctx context.Context, ahead []spec.Step) {
+func (l *logMarks) close(ctx context.Context, ahead []Step) {
 	l.since, l.byService = time.Now(), map[string]logMark{}
 	for _, step := range ahead {
 		if awaitsFailure(step) && step.Error.Service != "" && l.byService[step.Error.Service] == (logMark{}) {
@@ -65,17 +64,17 @@ func (l *logMarks) close(ctx context.Context, ahead []spec.Step) {
 func (l *logMarks) search(ctx context.Context, service string, since time.Time, search excerpt) (*Sighting, error) {
 	first, around := search, search
 	first.stopAtMatch = true
-	err := l.lab.Logs(ctx, []string{service}, engine.LogOptions{Since: since, Follow: true}, &first)
+	err := l.lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Since: since, Follow: true}, &first)
 	if !errors.Is(err, errFound) {
 		return nil, cmp.Or(err, error(problem.Failure("%s has stopped, and its log lacks %s", service, quoted(search.sought))))
 	}
-	err = l.lab.Logs(ctx, []string{service}, engine.LogOptions{Since: since}, &around)
+	err = l.lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Since: since}, &around)
 	return &Sighting{Service: service, Source: "log", Message: around.match, Log: strings.Join(around.lines, "")}, err
 }
 
 // expectLogged looks for an error in a service's log while provoke runs. What
 // becomes of provoke does not matter: it may fail, or never end.
-func (r *Attached) expectLogged(ctx context.Context, step *spec.Error, provoke func(context.Context) error) error {
+func (r *Attached) expectLogged(ctx context.Context, step *Error, provoke func(context.Context) error) error {
 	key := fmt.Sprint(step.Service, step.Contains)
 	mark := cmp.Or(r.logs.byService[step.Service], logMark{since: r.logs.since})
 	if step.SQL != nil || step.Submit != nil {
@@ -107,7 +106,7 @@ func (r *Attached) expectLogged(ctx context.Context, step *spec.Error, provoke f
 	r.step.Seen, r.logs.found[key] = seen, time.Now()
 	r.logged = append(r.logged, step)
 	for _, j := range r.jobs.list {
-		if awaitsFailure(spec.Step{Error: step}) {
+		if awaitsFailure(Step{Error: step}) {
 			r.jobs.expect(j, step)
 		}
 	}

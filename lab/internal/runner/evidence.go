@@ -11,8 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/mask"
 	"flinklab/lab/internal/progress"
+	"flinklab/lab/internal/runtime"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/workdir"
 )
@@ -65,11 +66,11 @@ func Snapshot(ctx context.Context, lab *stack.Lab, logLines int) map[string]stri
 	files := map[string]string{}
 	for _, service := range lab.Services() {
 		var log strings.Builder
-		_ = lab.Logs(ctx, []string{service}, engine.LogOptions{Tail: logLines}, &log)
+		_ = lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Tail: logLines}, &log)
 		files["logs/"+service+".log"] = log.String()
-		if name := lab.ConfigFile(service); name != "" {
+		if name := lab.Files.Config(service); name != "" {
 			config, _ := workdir.Dir(lab.Dir).Read(name)
-			files["config/"+service+path.Ext(name)] = stack.Hider(lab).Secrets.MaskConfig(name, string(config))
+			files["config/"+service+path.Ext(name)] = mask.For(lab.Model).Hider().Secrets.MaskConfig(name, string(config))
 		}
 		jars, _ := fs.Glob(os.DirFS(lab.Dir), service+"/lib/*")
 		for _, jar := range jars {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/spec"
 )
 
@@ -30,16 +31,22 @@ var (
 )
 
 // signsOf returns the root causes that stopping a service can give a job, or nil if it gives none.
-func signsOf(lab spec.Lab, service string) *regexp.Regexp {
+func signsOf(service *model.Service) *regexp.Regexp {
 	switch {
-	case service == spec.KDC:
+	case service == nil || service.Name == spec.SQLClient || service.Kind == model.KindForwarder:
+		return nil
+	case service.Kind == model.KindKDC:
 		return kerberosSigns
-	case service == spec.ZooKeeper || slices.Contains(lab.Brokers(), service):
+	case service.Kind == model.KindKafka || service.Kind == model.KindZooKeeper:
 		return kafkaSigns
-	case service == spec.Jobmanager || slices.Contains(lab.Taskmanagers(), service):
+	case service.Kind == model.KindFlink:
 		return flinkSigns
 	}
-	return nil
+	pattern := strings.TrimSuffix(lostContact, "|")
+	for _, text := range service.OutageErrors {
+		pattern += "|" + regexp.QuoteMeta(text)
+	}
+	return regexp.MustCompile(pattern)
 }
 
 // excuses says which of a job's exceptions the faults account for. Times are those of the

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"flinklab/lab/internal/flink"
-	"flinklab/lab/internal/spec"
 )
 
 func TestWhichExceptionsAreFatal(t *testing.T) {
@@ -47,16 +46,16 @@ func TestWhichExceptionsAreFatal(t *testing.T) {
 }
 
 func TestWhichStepsRuleOutACheckpoint(t *testing.T) {
-	cancel, sql := spec.Step{Cancel: &spec.Cancel{}}, spec.Step{SQL: &spec.SQL{}}
+	cancel, sql := Step{Cancel: &Cancel{}}, Step{SQL: &SQL{}}
 	for name, c := range map[string]struct {
-		steps    []spec.Step
+		steps    []Step
 		disturbs bool
 	}{
-		"a fault":                 {[]spec.Step{{Fault: &spec.Fault{}}}, true},
-		"an error of a job":       {[]spec.Step{{Error: &spec.Error{}}}, true},
-		"an error of its own SQL": {[]spec.Step{{Error: &spec.Error{SQL: &spec.SQL{}}}}, false},
-		"a last cancel":           {[]spec.Step{cancel}, false},
-		"a cancel and a new job":  {[]spec.Step{cancel, sql}, true},
+		"a fault":                 {[]Step{{Fault: &Fault{}}}, true},
+		"an error of a job":       {[]Step{{Error: &Error{}}}, true},
+		"an error of its own SQL": {[]Step{{Error: &Error{SQL: &SQL{}}}}, false},
+		"a last cancel":           {[]Step{cancel}, false},
+		"a cancel and a new job":  {[]Step{cancel, sql}, true},
 	} {
 		if got := disturbs(c.steps[0], c.steps[1:]); got != c.disturbs {
 			t.Errorf("%s: got %t", name, got)

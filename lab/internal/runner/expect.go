@@ -11,7 +11,6 @@ import (
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/records"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/wait"
 )
 
@@ -36,7 +35,7 @@ type topic struct {
 	absent error
 }
 
-func (r *Attached) expect(ctx context.Context, step *spec.Expect) error {
+func (r *Attached) expect(ctx context.Context, step *Expect) error {
 	t, err := r.openTopic(ctx, step)
 	if err != nil {
 		return err
@@ -62,7 +61,7 @@ func (r *Attached) expect(ctx context.Context, step *spec.Expect) error {
 }
 
 // openTopic goes on from the last expect, except that the final state of an upsert topic takes all of it.
-func (r *Attached) openTopic(ctx context.Context, step *spec.Expect) (*topic, error) {
+func (r *Attached) openTopic(ctx context.Context, step *Expect) (*topic, error) {
 	client, err := r.kafka()
 	if err != nil {
 		return nil, err
@@ -170,7 +169,7 @@ func (rested) rest(context.Context) (pipeline.Outcome, error) { return pipeline.
 
 // expectNothingMore waits for the pipeline, and checks each topic that an expect has accounted for once more.
 func (r *Attached) expectNothingMore(ctx context.Context) error {
-	goal := pipeline.Goal{Within: r.longestWithin, Settle: spec.DefaultSettle}
+	goal := pipeline.Goal{Within: r.longestWithin, Settle: DefaultSettle}
 	for _, name := range slices.Sorted(maps.Keys(r.topics)) {
 		if r.topics[name].closed {
 			goal.Topics = append(goal.Topics, name)

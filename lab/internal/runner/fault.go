@@ -16,15 +16,15 @@ const (
 	crash = "crash"
 )
 
-func (r *Attached) fault(ctx context.Context, step *spec.Fault) (err error) {
+func (r *Attached) fault(ctx context.Context, step *Fault) (err error) {
 	action, target := step.Action()
 	if step.RotateKey != "" {
 		return r.disturb(ctx, disturbance{signs: kerberosSigns, work: func() error {
 			r.faults.staleKey = !step.UpdateKeytab
-			return r.lab.RotateKey(ctx, target, step.UpdateKeytab)
+			return r.lab.Faults.RotateKey(ctx, target, step.UpdateKeytab)
 		}})
 	}
-	undo := map[string]serviceAction{"start": r.lab.Start, "resume": r.lab.Resume, "reconnect": r.lab.Reconnect}[action]
+	undo := map[string]serviceAction{"start": r.lab.Faults.Start, "resume": r.lab.Faults.Resume, "reconnect": r.lab.Faults.Reconnect}[action]
 	if target, err = r.aim(ctx, target, undo != nil); err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (r *Attached) fault(ctx context.Context, step *spec.Fault) (err error) {
 			}
 		}
 		r.faults.broken[target] = action
-		return map[string]serviceAction{kill: r.lab.Kill, pause: r.lab.Pause, cut: r.lab.Cut}[action](ctx, target)
+		return map[string]serviceAction{kill: r.lab.Faults.Kill, pause: r.lab.Faults.Pause, cut: r.lab.Faults.Cut}[action](ctx, target)
 	}})
 }
 
@@ -52,9 +52,9 @@ type serviceAction func(ctx context.Context, service string) error
 // aim returns the service that a fault's target stands for, and notes if the fault will hit nothing.
 func (r *Attached) aim(ctx context.Context, target string, undoing bool) (string, error) {
 	if undoing {
-		if target == spec.JobsTaskmanager && r.faults.taskmanager == "" {
+		if target == JobsTaskmanager && r.faults.taskmanager == "" {
 			return "", problem.Failure("no earlier fault has struck the job's taskmanager").Try("Name it, as in taskmanager1.")
-		} else if target == spec.JobsTaskmanager {
+		} else if target == JobsTaskmanager {
 			target = r.faults.taskmanager
 		}
 		if !r.faults.isBroken(target) {
@@ -62,12 +62,12 @@ func (r *Attached) aim(ctx context.Context, target string, undoing bool) (string
 		}
 		return target, nil
 	}
-	if target != spec.JobsTaskmanager && !slices.Contains(r.lab.Spec.Taskmanagers(), target) {
+	if target != JobsTaskmanager && !slices.Contains(r.lab.Spec.Taskmanagers(), target) {
 		return target, nil
 	}
 	hosts, err := r.jobs.hostsOfJobs(ctx)
 	switch {
-	case target != spec.JobsTaskmanager:
+	case target != JobsTaskmanager:
 		if err == nil && !slices.Contains(hosts, target) {
 			r.note("This fault hit no job: %s ran no task. `taskmanager` names the one that runs the job.", target)
 		}
@@ -101,10 +101,10 @@ func (r *Attached) restart(ctx context.Context, services ...string) error {
 	}
 	// Restart would wait for the whole lab, which cannot be ready.
 	for _, service := range services {
-		if err := r.lab.Kill(ctx, service); err != nil {
+		if err := r.lab.Faults.Kill(ctx, service); err != nil {
 			return err
 		}
-		if err := r.lab.Start(ctx, service); err != nil {
+		if err := r.lab.Faults.Start(ctx, service); err != nil {
 			return err
 		}
 	}

@@ -5,17 +5,19 @@ import (
 	"regexp"
 	"slices"
 
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/spec"
 )
 
 // faults is what the steps so far have left broken.
 type faults struct {
-	lab spec.Lab
+	lab   spec.Lab
+	model model.Services
 	// broken holds the services that are out of action, each with the action that did it.
 	broken map[string]string
 	// revoked and staleKey say that an ACL or a key was taken away, and not given back.
 	revoked, staleKey bool
-	// taskmanager is the one that spec.JobsTaskmanager stood for last.
+	// taskmanager is the one that JobsTaskmanager stood for last.
 	taskmanager string
 }
 
@@ -28,7 +30,7 @@ func (f *faults) services() []string { return slices.Sorted(maps.Keys(f.broken))
 // signs returns the root causes that the faults in force can give a job.
 func (f *faults) signs() (signs []*regexp.Regexp) {
 	for service := range f.broken {
-		signs = append(signs, signsOf(f.lab, service))
+		signs = append(signs, signsOf(f.model.Find(service)))
 	}
 	if f.revoked {
 		signs = append(signs, aclSigns)

@@ -27,7 +27,7 @@ type job struct {
 	// kind of step has followed, it is also used, and no error step sees that exception again.
 	matched, used int64
 	// expected holds the errors that steps have seen since the job was last found at rest. It may throw them again.
-	expected []*spec.Error
+	expected []*Error
 	// expectedInFault says that a fault was in force then, so that the job must recover once that is undone.
 	expectedInFault bool
 }
@@ -104,12 +104,12 @@ func (s *jobSet) accounted(j *job, failure *flink.Failure) bool {
 	if failure == nil {
 		return false
 	}
-	again := slices.ContainsFunc(j.expected, func(e *spec.Error) bool { return holds(failure.Trace, e) })
+	again := slices.ContainsFunc(j.expected, func(e *Error) bool { return holds(failure.Trace, e) })
 	return again || failure.Time <= j.matched || s.outlook.foreseen(failure.Trace) != nil
 }
 
 // expect lets a job throw an error again that a step has seen.
-func (s *jobSet) expect(j *job, step *spec.Error) {
+func (s *jobSet) expect(j *job, step *Error) {
 	j.expected, j.expectedInFault = append(j.expected, step), s.faults.inForce()
 }
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/versions"
 )
 
@@ -24,7 +24,7 @@ type Matrix struct {
 // Case is one scenario on one pair of versions.
 type Case struct {
 	// Scenario is nil if the versions cannot work together.
-	Scenario *spec.Scenario
+	Scenario *Scenario
 	// Result is what to report if the case does not run.
 	Result Result
 }
@@ -38,7 +38,7 @@ func (m Matrix) Load(arguments []string) (cases []Case, err error) {
 	}
 	var problems []error
 	for _, argument := range arguments {
-		found, err := spec.FindScenarios(argument)
+		found, err := FindScenarios(argument)
 		problems = append(problems, err)
 		for _, name := range found {
 			loaded, err := m.load(name, pairs)
@@ -49,12 +49,12 @@ func (m Matrix) Load(arguments []string) (cases []Case, err error) {
 }
 
 // Pairs puts every Flink version with every Kafka version, and refuses one that is unknown.
-func (m Matrix) Pairs() (pairs []spec.Overrides, err error) {
+func (m Matrix) Pairs() (pairs []labfile.Overrides, err error) {
 	flinks, badFlink := exact(m.Flink, func(v string) (string, error) { r, err := versions.FindFlink(v); return r.Version, err })
 	kafkas, badKafka := exact(m.Kafka, func(v string) (string, error) { r, err := versions.FindKafka(v); return r.Version, err })
 	for _, flink := range flinks {
 		for _, kafka := range kafkas {
-			pairs = append(pairs, spec.Overrides{Preset: m.Preset, Flink: flink, Kafka: kafka})
+			pairs = append(pairs, labfile.Overrides{Preset: m.Preset, Flink: flink, Kafka: kafka})
 		}
 	}
 	return pairs, errors.Join(badFlink, badKafka)
@@ -81,11 +81,11 @@ func exact(names []string, find func(string) (string, error)) (releases []string
 }
 
 // load blames the versions for a failure only if the scenario loads on others.
-func (m Matrix) load(name string, pairs []spec.Overrides) ([]Case, error) {
+func (m Matrix) load(name string, pairs []labfile.Overrides) ([]Case, error) {
 	cases, errs := make([]Case, len(pairs)), make([]error, len(pairs))
-	var sound *spec.Scenario
+	var sound *Scenario
 	for i, pair := range pairs {
-		if cases[i].Scenario, errs[i] = spec.LoadScenario(name, spec.Options{Overrides: pair, Allow: m.Allow}); errs[i] == nil {
+		if cases[i].Scenario, errs[i] = LoadScenario(name, LoadOptions{Overrides: pair, Allow: m.Allow}); errs[i] == nil {
 			sound, cases[i].Result = cases[i].Scenario, newResult(cases[i].Scenario)
 		}
 	}
@@ -103,7 +103,7 @@ func (m Matrix) load(name string, pairs []spec.Overrides) ([]Case, error) {
 	return cases, nil
 }
 
-func impossible(scenario *spec.Scenario, pair spec.Overrides, why error) Result {
+func impossible(scenario *Scenario, pair labfile.Overrides, why error) Result {
 	result := newResult(scenario)
 	result.Lab = Lab{Flink: cmp.Or(pair.Flink, result.Lab.Flink), Kafka: cmp.Or(pair.Kafka, result.Lab.Kafka)}
 	reason, next, _ := strings.Cut(why.Error(), "\n")

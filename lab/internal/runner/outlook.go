@@ -4,16 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"flinklab/lab/internal/spec"
 )
 
 // outlook is what the steps that lie ahead mean for the one that is being taken.
-type outlook struct{ ahead []spec.Step }
+type outlook struct{ ahead []Step }
 
 // foreseen returns the later error step, if any, that accounts for a failure with this
 // log. What is already under way may well fail before the step that expects it.
-func (o *outlook) foreseen(log string) *spec.Error {
+func (o *outlook) foreseen(log string) *Error {
 	for _, step := range o.ahead {
 		if awaitsFailure(step) && holds(log, step.Error) {
 			return step.Error
@@ -48,27 +46,27 @@ func (o *outlook) whyNoCheckpoint() string {
 
 // restartAhead reports whether later steps end the jobs, and then start one that has no savepoint.
 func (o *outlook) restartAhead() bool {
-	end := slices.IndexFunc(o.ahead, func(s spec.Step) bool {
+	end := slices.IndexFunc(o.ahead, func(s Step) bool {
 		return s.Cancel != nil || s.Savepoint != nil && s.Savepoint.Stop || s.Change != nil || s.Fault != nil
 	})
-	return end >= 0 && slices.ContainsFunc(o.ahead[end:], func(s spec.Step) bool {
-		return s.SQL != nil && s.SQL.From == "" || s.Submit != nil && s.Submit.From == ""
+	return end >= 0 && slices.ContainsFunc(o.ahead[end:], func(s Step) bool {
+		return s.SQL != nil && s.SQL.From == "" && s.SQL.Service == "" || s.Submit != nil && s.Submit.From == ""
 	})
 }
 
-func startsJob(s spec.Step) bool { return s.SQL != nil || s.Submit != nil }
+func startsJob(s Step) bool { return s.SQL != nil && s.SQL.Service == "" || s.Submit != nil }
 
 // disturbs reports whether a step can make a job start again. Later holds the steps after it.
-func disturbs(step spec.Step, later []spec.Step) bool {
+func disturbs(step Step, later []Step) bool {
 	return step.Alters() || awaitsFailure(step) || step.Cancel != nil && slices.ContainsFunc(later, startsJob)
 }
 
 // awaitsFailure reports whether a step expects an error of what is already under way.
-func awaitsFailure(step spec.Step) bool {
+func awaitsFailure(step Step) bool {
 	return step.Error != nil && step.Error.SQL == nil && step.Error.Submit == nil
 }
 
 // holds reports whether a log has every text that an error step looks for.
-func holds(log string, expected *spec.Error) bool {
+func holds(log string, expected *Error) bool {
 	return !slices.ContainsFunc(expected.Contains, func(text string) bool { return !strings.Contains(log, text) })
 }

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"strings"
 
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/workdir"
 )
@@ -18,7 +17,7 @@ type ownLab struct {
 
 func (*ownLab) title() string { return "Start the lab" }
 
-func (o *ownLab) enter(ctx context.Context, scenario *spec.Scenario) (*stack.Lab, error) {
+func (o *ownLab) enter(ctx context.Context, scenario *Scenario) (*stack.Lab, error) {
 	return o.host.Up(ctx, TemporaryName(scenario.ID), scenario.Lab, stack.UpOptions{Stock: o.options.Stock, Temporary: !o.options.Keep})
 }
 

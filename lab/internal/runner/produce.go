@@ -4,10 +4,9 @@ import (
 	"context"
 
 	"flinklab/lab/internal/kafka"
-	"flinklab/lab/internal/spec"
 )
 
-func (r *Attached) produce(ctx context.Context, step *spec.Produce) error {
+func (r *Attached) produce(ctx context.Context, step *Produce) error {
 	client, err := r.kafka()
 	if err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/records"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/wait"
 )
@@ -24,9 +23,9 @@ const (
 // query is the feed of a query step. Its statement runs in a goroutine of its own.
 type query struct {
 	run       *Attached
-	step      *spec.Query
+	step      *Query
 	session   *stack.SQL
-	statement spec.Statement
+	statement Statement
 
 	turn  sync.Mutex
 	jobID string
@@ -44,7 +43,7 @@ type query struct {
 	appendOnly func() bool
 }
 
-func (r *Attached) query(ctx context.Context, step *spec.Query) (err error) {
+func (r *Attached) query(ctx context.Context, step *Query) (err error) {
 	statements := step.SQL.Statements
 	q := &query{run: r, step: step, statement: statements[len(statements)-1], rows: rowSet{step: step}, changed: true}
 	for _, statement := range statements[:len(statements)-1] {

@@ -7,17 +7,16 @@ import (
 	"sync"
 	"time"
 
+	"flinklab/lab/internal/mask"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
-	"flinklab/lab/internal/stack"
 )
 
 // slowPhase is how long a part of a step takes before it is shown by itself.
 const slowPhase = 8 * time.Second
 
-func skipped(steps []spec.Step) []StepResult {
+func skipped(steps []Step) []StepResult {
 	results := make([]StepResult, len(steps))
 	secrets := secretsOf(steps)
 	for i, step := range steps {
@@ -38,30 +37,30 @@ func finalCheck() StepResult {
 func record(
 	ctx context.Context, result *StepResult, ofLab func(string) string, work func(context.Context) error,
 ) error {
-	mask := func(text string) string {
+	hide := func(text string) string {
 		if text == "" {
 			return ""
 		}
 		return result.secrets.Mask(ofLab(text))
 	}
-	result.Start, result.Title, result.Note = time.Now(), mask(result.Title), mask(result.Note)
+	result.Start, result.Title, result.Note = time.Now(), hide(result.Title), hide(result.Note)
 	err := progress.Phase(ctx, result.Title, func() error {
-		return work(stack.Unmasked(slowPhasesOnly(maskingProgress(ctx, mask))))
+		return work(mask.Off(slowPhasesOnly(maskingProgress(ctx, hide))))
 	})
-	result.Duration, result.Status, result.Output = time.Since(result.Start), Passed, mask(result.Output)
+	result.Duration, result.Status, result.Output = time.Since(result.Start), Passed, hide(result.Output)
 	for i, statement := range result.SQL {
-		result.SQL[i] = mask(sqltext.WithoutComments(statement))
+		result.SQL[i] = hide(sqltext.WithoutComments(statement))
 	}
 	for i, note := range result.Notes {
-		result.Notes[i] = mask(note)
+		result.Notes[i] = hide(note)
 	}
 	if seen := result.Seen; seen != nil {
-		seen.Message, seen.Log = mask(seen.Message), mask(seen.Log)
+		seen.Message, seen.Log = hide(seen.Message), hide(seen.Log)
 	}
 	if err == nil {
 		return nil
 	}
-	result.Status, result.Failure = Failed, describeFailure(err, mask)
+	result.Status, result.Failure = Failed, describeFailure(err, hide)
 	if ctx.Err() != nil {
 		result.Failure.Message = "interrupted"
 		return context.Cause(ctx)
@@ -69,18 +68,18 @@ func record(
 	return result.Failure.Err()
 }
 
-func describeFailure(err error, mask func(string) string) *Failure {
+func describeFailure(err error, hide func(string) string) *Failure {
 	p := problem.Of(err)
-	failure := &Failure{Kind: p.Kind, Message: mask(p.Error()), Log: mask(p.Log), Next: mask(p.Next)}
+	failure := &Failure{Kind: p.Kind, Message: hide(p.Error()), Log: hide(p.Log), Next: hide(p.Next)}
 	if m, ok := errors.AsType[*mismatch](err); ok {
-		failure.Diff = m.diff.Masked(mask)
+		failure.Diff = m.diff.Masked(hide)
 	}
 	return failure
 }
 
-func maskingProgress(ctx context.Context, mask func(string) string) context.Context {
+func maskingProgress(ctx context.Context, hide func(string) string) context.Context {
 	return progress.With(ctx, func(event progress.Event) {
-		event.Title = mask(event.Title)
+		event.Title = hide(event.Title)
 		progress.Emit(ctx, event)
 	})
 }

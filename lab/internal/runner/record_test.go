@@ -7,15 +7,14 @@ import (
 	"testing"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
 )
 
 func TestAStepHidesTheSecretsOfLaterOnes(t *testing.T) {
-	results := skipped([]spec.Step{
-		{Name: "uses hunter22", Cancel: &spec.Cancel{}},
-		{SQL: &spec.SQL{Script: spec.Script{Statements: []spec.Statement{{Text: "SET 'licence' = 'hunter22'"}}}}},
-		{Error: &spec.Error{Contains: []string{"hunter33"}, Submit: &spec.Submit{Args: []string{"--pin", "hunter33"}}}},
+	results := skipped([]Step{
+		{Name: "uses hunter22", Cancel: &Cancel{}},
+		{SQL: &SQL{Script: Script{Statements: []Statement{{Text: "SET 'licence' = 'hunter22'"}}}}},
+		{Error: &Error{Contains: []string{"hunter33"}, Submit: &Submit{Args: []string{"--pin", "hunter33"}}}},
 	})
 	const echo = "saw hunter22 and hunter33"
 	step := &results[0]

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"flinklab/lab/internal/pipeline"
-	"flinklab/lab/internal/spec"
 )
 
 // briefStart is how long a source may take to start if a later step expects that it never will.
@@ -47,7 +46,7 @@ func (r *Attached) rest(ctx context.Context, goal pipeline.Goal) (pipeline.Outco
 // checkpoint. It is for a check that then reads the topic itself.
 func (r *Attached) Rest(ctx context.Context, topic string, within time.Duration) error {
 	r.step = &StepResult{}
-	_, err := r.rest(ctx, pipeline.Goal{Topics: []string{topic}, Within: within, Settle: spec.DefaultSettle})
+	_, err := r.rest(ctx, pipeline.Goal{Topics: []string{topic}, Within: within, Settle: DefaultSettle})
 	return r.lab.MaskError(err)
 }
 
@@ -61,7 +60,7 @@ func (r *Attached) awaitStart(ctx context.Context) error {
 		return err
 	}
 	p.Jobs = slices.DeleteFunc(r.jobs.ownAndListed(p.Jobs), func(j *pipeline.Job) bool { return r.jobs.own(j.ID).awaited })
-	within := spec.DefaultWithin
+	within := DefaultWithin
 	for _, j := range p.Jobs {
 		if r.jobs.own(j.ID).awaited = true; j.Optional {
 			within = briefStart

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
+	"flinklab/lab/internal/yamldoc"
 )
 
 // Status is the outcome of a scenario or a step.
@@ -58,7 +58,7 @@ type Lab struct {
 // Service is one container of a lab.
 type Service struct {
 	Name string `json:"name"`
-	// Kind is flink, kafka, zookeeper or kdc.
+	// Kind is flink, kafka, zookeeper, kdc, a shipped server such as postgres, or own.
 	Kind    string `json:"kind"`
 	Version string `json:"version,omitempty"`
 }
@@ -67,12 +67,12 @@ type Service struct {
 type StepResult struct {
 	Verb string `json:"verb"`
 	// Title is the step's name, or else a few words about what it does.
-	Title    string        `json:"title"`
-	Note     string        `json:"note,omitempty"`
-	At       spec.Position `json:"at,omitzero"`
-	Status   Status        `json:"status"`
-	Start    time.Time     `json:"start,omitzero"`
-	Duration time.Duration `json:"durationNanos"`
+	Title    string           `json:"title"`
+	Note     string           `json:"note,omitempty"`
+	At       yamldoc.Position `json:"at,omitzero"`
+	Status   Status           `json:"status"`
+	Start    time.Time        `json:"start,omitzero"`
+	Duration time.Duration    `json:"durationNanos"`
 	// Notes are remarks on what the step proved, such as "12 records were replayed".
 	Notes []string `json:"notes,omitempty"`
 	// SQL holds the statements that were sent, with ${kafka} expanded and no final semicolon.

@@ -9,7 +9,6 @@ import (
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/records"
-	"flinklab/lab/internal/spec"
 )
 
 // maxSurplusRows is how many more rows than expected end a query.
@@ -17,7 +16,7 @@ const maxSurplusRows = 10_000
 
 // rowSet holds a query's result as JSON arrays: each change, or the table that they add up to.
 type rowSet struct {
-	step *spec.Query
+	step *Query
 	rows [][]byte
 	// expected holds the step's rows in Flink's spelling, once a row has shown the columns' types.
 	expected []string
@@ -44,7 +43,7 @@ func (s *rowSet) apply(row flink.Row) bool {
 }
 
 // respelled reads the step's rows by the types of a row of its query.
-func respelled(step *spec.Query, like flink.Row) ([]string, error) {
+func respelled(step *Query, like flink.Row) ([]string, error) {
 	rows := make([]string, len(step.Rows))
 	for i, row := range step.Rows {
 		var values []json.RawMessage

@@ -10,7 +10,6 @@ import (
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 )
 
@@ -36,7 +35,7 @@ type Attached struct {
 	faults                  *faults
 	logs                    logMarks
 	// logged holds the errors that were found in a service's log. The service may have exited with one.
-	logged []*spec.Error
+	logged []*Error
 	// executed says that an exec step has run.
 	executed bool
 	// longestWithin is the patience of the waits that have no within of their own.
@@ -52,9 +51,9 @@ type Attached struct {
 // Attach prepares to take steps in a lab. The caller closes what it returns.
 func Attach(host *stack.Host, lab *stack.Lab) *Attached {
 	r := &Attached{
-		host: host, lab: lab, cluster: lab.Flink(), longestWithin: spec.DefaultWithin, outlook: &outlook{},
+		host: host, lab: lab, cluster: lab.Flink(), longestWithin: DefaultWithin, outlook: &outlook{},
 		topics: map[string]*topic{}, savepoints: map[string]string{},
-		faults: &faults{lab: lab.Spec, broken: map[string]string{}},
+		faults: &faults{lab: lab.Spec, model: lab.Model.Services, broken: map[string]string{}},
 		logs:   logMarks{lab: lab, since: time.Now(), found: map[string]time.Time{}},
 	}
 	r.jobs = &jobSet{
@@ -66,7 +65,7 @@ func Attach(host *stack.Host, lab *stack.Lab) *Attached {
 
 // Do takes steps until one fails, and returns a result for each. The error is
 // that of the failed step, masked.
-func (r *Attached) Do(ctx context.Context, steps []spec.Step) ([]StepResult, error) {
+func (r *Attached) Do(ctx context.Context, steps []Step) ([]StepResult, error) {
 	results := skipped(steps)
 	for _, step := range steps {
 		r.longestWithin = max(r.longestWithin, step.Within())
@@ -81,7 +80,7 @@ func (r *Attached) Do(ctx context.Context, steps []spec.Step) ([]StepResult, err
 	return results, nil
 }
 
-func (r *Attached) take(ctx context.Context, step spec.Step) error {
+func (r *Attached) take(ctx context.Context, step Step) error {
 	if step.Error != nil {
 		return r.expectError(ctx, step.Error)
 	}
@@ -113,8 +112,12 @@ func (r *Attached) take(ctx context.Context, step spec.Step) error {
 }
 
 // takeWatched takes a step during which no job may fail and no service die.
-func (r *Attached) takeWatched(ctx context.Context, step spec.Step) error {
+func (r *Attached) takeWatched(ctx context.Context, step Step) error {
 	switch {
+	case step.SQL != nil && step.SQL.Service != "":
+		return r.sqlInDatabase(ctx, step.SQL)
+	case step.Query != nil && step.Query.Service != "":
+		return r.queryInDatabase(ctx, step.Query)
 	case step.SQL != nil:
 		return r.sql(ctx, step.SQL)
 	case step.Query != nil:

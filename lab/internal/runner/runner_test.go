@@ -5,17 +5,16 @@ import (
 	"strings"
 	"testing"
 
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/workdir"
 )
 
 func TestNamedTopics(t *testing.T) {
-	script := func(text string) spec.Script { return spec.Script{Statements: []spec.Statement{{Text: text}}} }
-	scenario := &spec.Scenario{Steps: []spec.Step{
-		{SQL: &spec.SQL{Script: script("CREATE TABLE t WITH ('TOPIC'='a;b')")}},
-		{Query: &spec.Query{SQL: script("SELECT * FROM t /*+ OPTIONS('topic-pattern' = 'log-.*') */")}},
-		{Error: &spec.Error{Submit: &spec.Submit{Args: []string{"kafka1:9092", "c"}}}},
-		{Expect: &spec.Expect{Topic: "a"}},
+	script := func(text string) Script { return Script{Statements: []Statement{{Text: text}}} }
+	scenario := &Scenario{Steps: []Step{
+		{SQL: &SQL{Script: script("CREATE TABLE t WITH ('TOPIC'='a;b')")}},
+		{Query: &Query{SQL: script("SELECT * FROM t /*+ OPTIONS('topic-pattern' = 'log-.*') */")}},
+		{Error: &Error{Submit: &Submit{Args: []string{"kafka1:9092", "c"}}}},
+		{Expect: &Expect{Topic: "a"}},
 	}}
 	got := namedTopics(scenario, []string{"log-1", "catalog-1"})
 	if want := []string{"a", "b", "c", "log-1"}; !slices.Equal(got, want) {

@@ -6,13 +6,12 @@ import (
 	"slices"
 
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
 )
 
 // savepointDir is a folder that every Flink container sees.
 const savepointDir = "file:///data/savepoints"
 
-func (r *Attached) savepoint(ctx context.Context, step *spec.Savepoint) error {
+func (r *Attached) savepoint(ctx context.Context, step *Savepoint) error {
 	live, err := r.caughtUpJobs(ctx, r.longestWithin)
 	if err != nil {
 		return err
@@ -23,7 +22,7 @@ func (r *Attached) savepoint(ctx context.Context, step *spec.Savepoint) error {
 		take = r.cluster.Stop
 	}
 	var location string
-	err = r.whenWorking(ctx, last.ID, "a savepoint", spec.DefaultWithin, func(ctx context.Context) (err error) {
+	err = r.whenWorking(ctx, last.ID, "a savepoint", DefaultWithin, func(ctx context.Context) (err error) {
 		location, err = take(ctx, last.ID, savepointDir)
 		return err
 	})

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/wait"
@@ -24,7 +23,7 @@ type Options struct {
 
 // Run takes a scenario's steps in a lab of its own, or in options.Lab, and
 // cleans up after them even if ctx has ended.
-func Run(ctx context.Context, host *stack.Host, scenario *spec.Scenario, options Options) Result {
+func Run(ctx context.Context, host *stack.Host, scenario *Scenario, options Options) Result {
 	result := newResult(scenario)
 	var place venue = &ownLab{host: host, options: options}
 	if options.Lab != nil {
@@ -71,12 +70,12 @@ func Run(ctx context.Context, host *stack.Host, scenario *spec.Scenario, options
 type venue interface {
 	title() string
 	// enter returns a lab, even with an error, if there is something to leave.
-	enter(ctx context.Context, scenario *spec.Scenario) (*stack.Lab, error)
+	enter(ctx context.Context, scenario *Scenario) (*stack.Lab, error)
 	leave(ctx context.Context, run *Attached) error
 }
 
 // newResult returns the result of a scenario that has not run.
-func newResult(scenario *spec.Scenario) Result {
+func newResult(scenario *Scenario) Result {
 	return Result{
 		Scenario: scenario.ID, Title: scenario.Title, Path: scenario.Path, Reads: scenario.Reads,
 		Lab: Describe("", scenario.Lab), Status: Skipped, Start: time.Now(), Steps: []StepResult{},

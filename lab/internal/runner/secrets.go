@@ -1,13 +1,13 @@
 package runner
 
 import (
+	"flinklab/lab/internal/mask"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
-	"flinklab/lab/internal/stack"
 )
 
 // secretsOf learns the secrets of all the steps before the first is taken, since any step may repeat one of another.
-func secretsOf(steps []spec.Step) *sqltext.Secrets {
+func secretsOf(steps []Step) *sqltext.Secrets {
 	var named spec.Lab
 	var values []string
 	for _, step := range steps {
@@ -19,12 +19,12 @@ func secretsOf(steps []spec.Step) *sqltext.Secrets {
 			named.Kafka.Topics = append(named.Kafka.Topics, spec.Topic{Name: step.Expect.Topic})
 		}
 	}
-	secrets := stack.NewSecrets(named)
+	secrets := mask.NewSecrets(named)
 	secrets.Learn(values...)
 	return secrets
 }
 
-func secretValues(step spec.Step) (values []string) {
+func secretValues(step Step) (values []string) {
 	switch {
 	case step.SQL != nil:
 		return secretsOfScript(step.SQL.Script)
@@ -33,7 +33,7 @@ func secretValues(step spec.Step) (values []string) {
 	case step.Submit != nil:
 		return sqltext.ValuesInArguments(step.Submit.Args)
 	case step.Error != nil:
-		return secretValues(spec.Step{SQL: step.Error.SQL, Submit: step.Error.Submit})
+		return secretValues(Step{SQL: step.Error.SQL, Submit: step.Error.Submit})
 	case step.Exec != nil:
 		return sqltext.ValuesIn(step.Exec.Run)
 	case step.Change != nil:
@@ -49,7 +49,7 @@ func secretValues(step spec.Step) (values []string) {
 	return values
 }
 
-func secretsOfScript(script spec.Script) (values []string) {
+func secretsOfScript(script Script) (values []string) {
 	for _, statement := range script.Statements {
 		values = append(append(values, sqltext.ValuesInSQL(statement.Text)...), sqltext.Supplied(statement.Text)...)
 	}

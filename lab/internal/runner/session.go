@@ -11,7 +11,7 @@ import (
 )
 
 // execute runs one statement, shows it in the step's result, and takes charge of its job.
-func (r *Attached) execute(ctx context.Context, statement spec.Statement, out flink.Output) error {
+func (r *Attached) execute(ctx context.Context, statement Statement, out flink.Output) error {
 	session, err := r.announce(ctx, statement)
 	if err != nil {
 		return err
@@ -37,7 +37,7 @@ func (r *Attached) execute(ctx context.Context, statement spec.Statement, out fl
 }
 
 // announce adds a statement to the step's result, and returns the session to run it in.
-func (r *Attached) announce(ctx context.Context, statement spec.Statement) (*stack.SQL, error) {
+func (r *Attached) announce(ctx context.Context, statement Statement) (*stack.SQL, error) {
 	session, err := r.openSession(ctx)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (r *Attached) announce(ctx context.Context, statement spec.Statement) (*sta
 	return session, err
 }
 
-func located(statement spec.Statement, err error) error {
+func located(statement Statement, err error) error {
 	if err == nil || statement.At.File == "" {
 		return err
 	}

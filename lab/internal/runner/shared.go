@@ -10,7 +10,6 @@ import (
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/wait"
 	"flinklab/lab/internal/workdir"
@@ -28,7 +27,12 @@ type sharedLab struct {
 }
 
 // checkShared refuses a scenario with steps that would break or change a lab that is up.
-func checkShared(scenario *spec.Scenario) error {
+func checkShared(scenario *Scenario) error {
+	// Rows of an earlier run could make this one pass, and lab cannot tell them from the user's own.
+	if len(scenario.Lab.Services) > 0 {
+		return problem.Input("%s has services, whose data it would share with the lab", scenario.Path).
+			Try("Run the scenario without --name, in a lab of its own.")
+	}
 	for _, step := range scenario.Steps {
 		if step.Alters() {
 			return problem.Input("%s: a %s step may break or change the lab", step.At, step.Verb()).
@@ -40,7 +44,7 @@ func checkShared(scenario *spec.Scenario) error {
 
 func (s *sharedLab) title() string { return "Use the lab " + s.lab.Name }
 
-func (s *sharedLab) enter(ctx context.Context, scenario *spec.Scenario) (*stack.Lab, error) {
+func (s *sharedLab) enter(ctx context.Context, scenario *Scenario) (*stack.Lab, error) {
 	if err := checkShared(scenario); err != nil {
 		return nil, err
 	}
@@ -80,8 +84,8 @@ func (s *sharedLab) release() {
 	}
 }
 
-func (s *sharedLab) claimTopics(ctx context.Context, client *kafka.Client, scenario *spec.Scenario) error {
-	if err := s.lab.Alive(ctx); err != nil {
+func (s *sharedLab) claimTopics(ctx context.Context, client *kafka.Client, scenario *Scenario) error {
+	if err := s.lab.Containers.Alive(ctx); err != nil {
 		return err
 	}
 	existing, err := client.Topics(ctx)

@@ -2,13 +2,11 @@ package runner
 
 import (
 	"context"
-	"strings"
 
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 )
 
-func (r *Attached) submit(ctx context.Context, step *spec.Submit) error {
+func (r *Attached) submit(ctx context.Context, step *Submit) error {
 	submission, err := r.prepare(ctx, step)
 	if err != nil {
 		return err
@@ -20,18 +18,12 @@ func (r *Attached) submit(ctx context.Context, step *spec.Submit) error {
 }
 
 // prepare builds the job if it is given as source.
-func (r *Attached) prepare(ctx context.Context, step *spec.Submit) (s stack.Submission, err error) {
+func (r *Attached) prepare(ctx context.Context, step *Submit) (s stack.Submission, err error) {
 	s = stack.Submission{Jar: step.Jar.Path, Class: step.Class, Job: func(id string) { r.jobs.adopt(ctx, id, nil) }}
 	if s.Savepoint, err = r.savepointLocation(step.From); err != nil {
 		return s, err
 	}
-	options, err := r.lab.Connect("sql")
-	if err != nil {
-		return s, err
-	}
-	for _, arg := range step.Args {
-		s.Args = append(s.Args, strings.ReplaceAll(arg, "${kafka}", strings.TrimSpace(options)))
-	}
+	s.Args = r.lab.Model.Services.ExpandArgs(step.Args)
 	if step.Source.IsZero() {
 		return s, nil
 	}

@@ -4,18 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-
-	"flinklab/lab/internal/spec"
 )
 
 // title says what a step without a name does. It quotes no SQL or command,
 // because a secret that is cut short would escape masking.
-func title(step spec.Step) string {
+func title(step Step) string {
 	return strings.TrimSpace(step.Verb() + " " + subject(step))
 }
 
-func subject(step spec.Step) string {
+func subject(step Step) string {
 	switch {
+	case step.SQL != nil && step.SQL.Service != "":
+		return "in " + step.SQL.Service
+	case step.Query != nil && step.Query.Service != "":
+		return "in " + step.Query.Service
 	case step.SQL != nil:
 		return scriptName(step.SQL.Script)
 	case step.Query != nil:
@@ -43,7 +45,7 @@ func subject(step spec.Step) string {
 	return ""
 }
 
-func scriptName(script spec.Script) string {
+func scriptName(script Script) string {
 	switch count := len(script.Statements); {
 	case !script.File.IsZero():
 		return script.File.Name

@@ -12,7 +12,7 @@ var topicOption = regexp.MustCompile(`(?i)'topic(-pattern)?'\s*=\s*'([^']*)'`)
 
 // namedTopics returns the topics that a scenario may read or write: those in its
 // lab, steps and SQL, and any argument of a job that could be one.
-func namedTopics(scenario *spec.Scenario, existing []string) []string {
+func namedTopics(scenario *Scenario, existing []string) []string {
 	var names []string
 	for _, topic := range scenario.Lab.Kafka.Topics {
 		names = append(names, topic.Name)

@@ -10,7 +10,6 @@ import (
 
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/wait"
 )
 
@@ -51,12 +50,12 @@ func (r *Attached) watching(ctx context.Context, work func(context.Context) erro
 }
 
 func (r *Attached) checkServices(ctx context.Context) error {
-	err := r.lab.Alive(ctx, r.faults.services()...)
+	err := r.lab.Containers.Alive(ctx, r.faults.services()...)
 	if err == nil {
 		return nil
 	}
 	log := problem.Of(err).Log
-	if r.outlook.foreseen(log) != nil || slices.ContainsFunc(r.logged, func(e *spec.Error) bool { return holds(log, e) }) {
+	if r.outlook.foreseen(log) != nil || slices.ContainsFunc(r.logged, func(e *Error) bool { return holds(log, e) }) {
 		return nil
 	}
 	return err

@@ -1,29 +1,32 @@
 package spec
 
 import (
-	"slices"
 	"strings"
+	"unicode"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/yamldoc"
 )
 
-// nameRule says which names are safe in every file and command that they end up in:
+// NameRule says which names are safe in every file and command that they end up in:
 // ASCII letters, digits and a few marks.
-type nameRule struct {
-	what  string
-	marks string
-	// first holds the marks that may also start the name.
-	first string
-	most  int
+type NameRule struct {
+	// What completes "x cannot be ...".
+	What  string
+	Marks string
+	// First holds the marks that may also start the name.
+	First string
+	Most  int
 }
 
-func (r nameRule) check(name string) error {
-	valid := name != "" && len(name) <= r.most && plain(name[:1], r.first) && plain(name, r.marks)
-	if valid {
+// Check refuses a name that breaks the rule.
+func (r NameRule) Check(name string) error {
+	if name != "" && len(name) <= r.Most && plain(name[:1], r.First) && plain(name, r.Marks) {
 		return nil
 	}
-	return problem.Input("%q cannot be %s", clip(name), r.what).
-		Try("Use up to %d ASCII letters, digits and any of %s, and start with a letter or digit.", r.most, strings.Join(strings.Split(r.marks, ""), " "))
+	marks := strings.Join(strings.Split(r.Marks, ""), " ")
+	return problem.Input("%q cannot be %s", yamldoc.Clip(name), r.What).
+		Try("Use up to %d ASCII letters, digits and any of %s, and start with a letter or digit.", r.Most, marks)
 }
 
 func plain(text, marks string) bool {
@@ -35,23 +38,13 @@ func plain(text, marks string) bool {
 
 // CheckTopic refuses a name that is unsafe for a topic.
 func CheckTopic(name string) error {
-	return nameRule{what: "a topic's name", marks: "._-", first: "_", most: 249}.check(name)
+	return NameRule{What: "a topic's name", Marks: "._-", First: "_", Most: 249}.Check(name)
 }
 
-// choose returns the known spelling of name, whatever its letter case.
-func choose(what, name string, known []string) (string, error) {
-	i := slices.IndexFunc(known, func(candidate string) bool { return strings.EqualFold(candidate, strings.TrimSpace(name)) })
-	if i < 0 {
-		return "", problem.Unknown(what, clip(name), known)
-	}
-	return known[i], nil
+// HasControl reports whether text holds a line break or another control character.
+func HasControl(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp) })
 }
 
-// pick gives a name its known spelling, or reports that it has none.
-func (d *Document) pick(target *string, what string, known []string) {
-	name, err := choose(what, *target, known)
-	d.Report(target, err)
-	if err == nil {
-		*target = name
-	}
-}
+// MaxPartitions keeps a slip of the finger from exhausting a lab's small broker.
+const MaxPartitions = 1000

@@ -29,13 +29,13 @@ func (a archive) key() string {
 	return fmt.Sprintf("archive-%s-%x", a.name, sum[:8])
 }
 
-func (p parts) archives() []archive {
+func (p packages) archives() []archive {
 	if len(p.connector) == 0 {
 		return nil // the training pipeline needs the connector
 	}
 	flink := archive{"flink", spec.SQLClient, []string{p.flinkID}}
 	// A JVM refuses an archive once a jar's time has changed, as when the cache was refilled.
-	jars, _ := filepath.Glob(filepath.Join(p.sources.FlinkHome, "lib", "*.jar"))
+	jars, _ := filepath.Glob(filepath.Join(p.FlinkHome, "lib", "*.jar"))
 	for _, jar := range append(jars, p.connector...) {
 		if info, err := os.Stat(jar); err == nil {
 			flink.identity = append(flink.identity, fmt.Sprint(info.Name(), info.Size(), info.ModTime().Unix()))
@@ -44,10 +44,10 @@ func (p parts) archives() []archive {
 	return []archive{flink, {"kafka", "kafka1", []string{p.kafkaID}}}
 }
 
-// archives returns the files of the lab's archives, making those that are missing.
-func (h *Host) archives(ctx context.Context, p parts) (files []string, err error) {
-	trainee := &trainee{host: h, parts: p}
-	defer func() { err = errors.Join(err, trainee.dismiss(ctx)) }()
+// archiveFiles returns the files of the lab's archives, making those that are missing.
+func archiveFiles(ctx context.Context, h *Host, settings spec.Lab, p packages) (files []string, err error) {
+	trainee := &trainee{host: h, wanted: settings}
+	defer func() { err = errors.Join(err, trainee.purge(ctx)) }()
 	for _, a := range p.archives() {
 		dir, err := h.Cache.Entry(ctx, a.key(), func(dir string) error {
 			return progress.Phase(ctx, "Prepare "+a.name+" to start quickly (once for each version)", func() error {

@@ -4,11 +4,14 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
-	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runtime"
+	flinkservice "flinklab/lab/internal/services/flink"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/wait"
 	"flinklab/lab/internal/workdir"
@@ -22,15 +25,16 @@ type client struct {
 }
 
 // newClient hands the client its one input file.
-func (l *Lab) newClient(input workdir.File) (*client, error) {
+func newClient(l *Lab, input workdir.File) (*client, error) {
 	name := "/clients/" + rand.Text()
-	c := &client{l, l.layout.DataDir(spec.SQLClient) + name, "/data" + name}
+	c := &client{l, flinkservice.DataDir + name, "/data" + name}
 	input.Name = c.inLab + "/" + input.Name
 	return c, l.folder.Put(input)
 }
 
-func (c *client) command(args ...string) engine.Command {
-	return engine.Command{Args: append([]string{"bash", "/lab/flink.sh"}, args...), Env: []string{"LAB_CLIENT_DIR=" + c.inContainer}}
+func (c *client) command(args ...string) runtime.Command {
+	args = append([]string{"bash", "/lab/flink.sh"}, args...)
+	return runtime.Command{Args: args, Env: []string{"LAB_CLIENT_DIR=" + c.inContainer}}
 }
 
 // close ends the client if its user left first; Docker would let it run on, with its query.
@@ -38,26 +42,33 @@ func (c *client) close(ctx context.Context, endedByItself bool) {
 	if pid, err := c.lab.folder.Read(c.inLab + "/pid"); err == nil && !endedByItself {
 		ctx, cancel := wait.Tidying(ctx, 5*time.Second)
 		defer cancel()
-		_ = c.lab.run(ctx, spec.SQLClient, "bash", "-c", `kill "$0"`, strings.TrimSpace(string(pid))) // it may be gone
+		// It may be gone already.
+		_ = c.lab.Containers.run(ctx, spec.SQLClient, "bash", "-c", `kill "$0"`, strings.TrimSpace(string(pid)))
 	}
 	_ = c.lab.folder.Remove(c.inLab)
 }
 
 // SQLClient opens Flink's own SQL client on the user's terminal.
 func (l *Lab) SQLClient(ctx context.Context) error {
-	statements, err := l.initStatements()
+	statements, err := l.Files.initStatements()
 	if err != nil {
 		return err
 	}
 	var script strings.Builder
 	for _, statement := range statements {
-		script.WriteString(statement.Text + ";\n")
+		text, err := prepare(l.Model, statement.Text)
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", l.folder.Path(model.InitFile), statement.Line, err)
+		}
+		script.WriteString(text + ";\n")
 	}
-	c, err := l.newClient(workdir.File{Name: "init.sql", Content: []byte(script.String())})
+	c, err := newClient(l, workdir.File{Name: "init.sql", Content: []byte(script.String())})
 	if err != nil {
 		return err
 	}
-	status, err := l.Terminal(ctx, spec.SQLClient, c.command("client"))
+	command := c.command("client")
+	command.Terminal = true
+	status, err := l.Containers.Exec(ctx, spec.SQLClient, command)
 	if err == nil && status != 0 {
 		err = problem.Failure("the SQL client exited with status %d", status).Try("See `lab status --name %s`.", l.Name)
 	}

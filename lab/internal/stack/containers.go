@@ -2,52 +2,57 @@ package stack
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/mask"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runtime"
 	"flinklab/lab/internal/spec"
 )
 
-// Docker's words for a container's state.
-const (
-	running = "running"
-	paused  = "paused"
-)
+// whyLines is how much of a service's log is searched for the reason that it failed.
+const whyLines = 300
 
-func (l *Lab) labels() map[string]string { return map[string]string{projectLabel: l.folder.Project()} }
-
-func serviceOf(container engine.Container) string { return container.Labels[serviceLabel] }
-
-// containers returns the services' containers, without those of `docker compose run`.
-func (l *Lab) containers(ctx context.Context) ([]engine.Container, error) {
-	all, err := l.host.Engine.Containers(ctx, l.labels())
-	return slices.DeleteFunc(all, func(c engine.Container) bool { return strings.EqualFold(c.Labels[oneOffLabel], "true") }), err
+// Containers are the containers of a lab's services.
+type Containers struct {
+	lab     *model.Lab
+	runtime runtime.Runtime
+	// departed holds the ids of taskmanagers that ended without signing off.
+	departed []string
 }
 
-// containersOf returns the containers of the named services in that order, or of all if none is named.
-func (l *Lab) containersOf(ctx context.Context, services ...string) ([]engine.Container, error) {
-	all, err := l.containers(ctx)
+// list leaves out the containers of `docker compose run`.
+func (c *Containers) list(ctx context.Context) ([]runtime.Container, error) {
+	all, err := c.runtime.Containers(ctx)
+	return slices.DeleteFunc(all, func(container runtime.Container) bool { return container.OneOff }), err
+}
+
+// find returns the containers of the named services in that order, or all if none is named.
+func (c *Containers) find(ctx context.Context, services ...string) ([]runtime.Container, error) {
+	all, err := c.list(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var chosen []engine.Container
+	var chosen []runtime.Container
 	for _, service := range services {
-		found := slices.IndexFunc(all, func(c engine.Container) bool { return serviceOf(c) == service })
+		container, found := containerOf(all, service)
 		switch {
-		case found >= 0:
-			chosen = append(chosen, all[found])
-		case slices.Contains(l.Services(), service):
-			return nil, l.notRunning()
+		case found:
+			chosen = append(chosen, container)
+		case c.lab.Services.Find(service) != nil:
+			return nil, notRunning(c.lab)
 		default:
-			return nil, problem.Unknown("service", service, l.Services())
+			return nil, problem.Unknown("service", service, c.lab.Services.Names())
 		}
 	}
 	if len(all) == 0 {
-		return nil, l.notRunning()
+		return nil, notRunning(c.lab)
 	}
 	if len(services) == 0 {
 		return all, nil
@@ -55,58 +60,106 @@ func (l *Lab) containersOf(ctx context.Context, services ...string) ([]engine.Co
 	return chosen, nil
 }
 
-// CheckUp fails, saying how to start it, unless the lab's ports are published. Whatever
-// else answers on them must never be taken for the lab: it may be another lab.
-func (l *Lab) CheckUp(ctx context.Context) error {
-	containers, err := l.containersOf(ctx, spec.Ports)
-	if err == nil && containers[0].State != running {
-		return l.notRunning()
+func (c *Containers) one(ctx context.Context, service string) (runtime.Container, error) {
+	found, err := c.find(ctx, service)
+	if err != nil {
+		return runtime.Container{}, err
 	}
-	return err
+	return found[0], nil
 }
 
-func (l *Lab) notRunning() error {
-	return problem.Env("the lab %s is not running", l.Name).Try("Start it with `lab up --name %s`.", l.Name)
+func containerOf(all []runtime.Container, service string) (runtime.Container, bool) {
+	for _, container := range all {
+		if container.Service == service {
+			return container, true
+		}
+	}
+	return runtime.Container{}, false
 }
 
-// each acts on containers all at once.
-func each(containers []engine.Container, act func(engine.Container) error) error {
+func notRunning(lab *model.Lab) error {
+	return problem.Env("the lab %s is not running", lab.Name).Try("Start it with `lab up --name %s`.", lab.Name)
+}
+
+// inParallel acts on all items at once.
+func inParallel[T any](items []T, act func(T) error) error {
 	var group errgroup.Group
-	for _, container := range containers {
-		group.Go(func() error { return act(container) })
+	for _, item := range items {
+		group.Go(func() error { return act(item) })
 	}
 	return group.Wait()
 }
 
+// CheckUp fails, saying how to start the lab, unless its ports are published.
+// Otherwise whatever answers on those ports may be another lab.
+func (c *Containers) CheckUp(ctx context.Context) error {
+	ports, err := c.one(ctx, spec.Ports)
+	if err == nil && ports.State != runtime.Running {
+		return notRunning(c.lab)
+	}
+	return err
+}
+
+// Alive fails, with the log that says why, if a service other than the excepted ones has exited.
+func (c *Containers) Alive(ctx context.Context, except ...string) error {
+	all, err := c.find(ctx)
+	for _, container := range all {
+		service := c.lab.Services.Find(container.Service)
+		if service != nil && container.Ended() && !isDone(service, container) && !slices.Contains(except, service.Name) {
+			return c.whyExited(ctx, container)
+		}
+	}
+	return err
+}
+
+// isDone reports whether a service that runs once has done its task.
+func isDone(service *model.Service, container runtime.Container) bool {
+	return service.Once && container.Ended() && container.ExitCode == 0
+}
+
+func (c *Containers) whyExited(ctx context.Context, container runtime.Container) error {
+	service := container.Service
+	if container.OutOfMemory {
+		return problem.Env("%s was killed because Docker ran out of memory", service).
+			Try("Give Docker more memory, or take down other labs; `lab doctor` says how much is needed.")
+	}
+	log := c.lastLines(ctx, service)
+	message := fmt.Sprintf("%s exited with status %d", service, container.ExitCode)
+	// The errors of lab's own services are found in their logs by `explain`. Any other has its last words shown.
+	if last := engine.LastLine(log); c.lab.Services.Find(service).Container.ImageUser && last != "" {
+		message += ": " + last
+	}
+	return problem.Failure("%s", message).WithLog(log).
+		Try("See `lab logs %s --name %s`; `lab restart --name %[2]s` starts it again.", service, c.lab.Name)
+}
+
+func (c *Containers) lastLines(ctx context.Context, service string) string {
+	var log strings.Builder
+	_ = c.Logs(ctx, []string{service}, runtime.LogOptions{Tail: whyLines}, &log) // the failure matters more than its log
+	return log.String()
+}
+
 // Exec runs a command in a service and returns its exit status.
-func (l *Lab) Exec(ctx context.Context, service string, command engine.Command) (int, error) {
-	return l.exec(ctx, service, command, l.host.Engine.Exec)
-}
-
-// Terminal is Exec on the user's terminal.
-func (l *Lab) Terminal(ctx context.Context, service string, command engine.Command) (int, error) {
-	return l.exec(ctx, service, command, l.host.Engine.Terminal)
-}
-
-type execFunc func(ctx context.Context, id string, command engine.Command) (int, error)
-
-func (l *Lab) exec(ctx context.Context, service string, command engine.Command, run execFunc) (int, error) {
-	containers, err := l.containersOf(ctx, service)
+func (c *Containers) Exec(ctx context.Context, service string, command runtime.Command) (int, error) {
+	container, err := c.one(ctx, service)
 	if err != nil {
 		return 0, err
 	}
-	if state := containers[0].State; state != running {
-		return 0, problem.Env("%s is %s", service, state).Try("Run `lab restart %s --name %s`.", service, l.Name)
+	if container.State != runtime.Running {
+		return 0, problem.Env("%s is %s", service, container.State).
+			Try("Run `lab restart %s --name %s`.", service, c.lab.Name)
 	}
-	return run(ctx, containers[0].ID, command)
+	return c.runtime.Exec(ctx, container, command)
 }
 
 // run is Exec for lab's own commands, which must succeed.
-func (l *Lab) run(ctx context.Context, service string, args ...string) error {
+func (c *Containers) run(ctx context.Context, service string, args ...string) error {
 	var output strings.Builder
-	status, err := l.Exec(ctx, service, engine.Command{Args: args, Stdout: &output, Stderr: &output})
-	if err == nil && status != 0 {
-		return problem.Failure("%s in %s exited with status %d: %s", args[0], service, status, l.Mask(engine.LastLine(output.String()))).WithLog(l.Mask(output.String()))
+	status, err := c.Exec(ctx, service, runtime.Command{Args: args, Stdout: &output, Stderr: &output})
+	if err != nil || status == 0 {
+		return err
 	}
-	return err
+	log := mask.For(c.lab).Text(output.String())
+	return problem.Failure("%s in %s exited with status %d: %s", args[0], service, status, engine.LastLine(log)).
+		WithLog(log)
 }

@@ -2,43 +2,40 @@ package stack
 
 import (
 	"context"
-	"errors"
 	"os"
 	"slices"
-	"time"
 
-	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/jobfiles"
+	"flinklab/lab/internal/journal"
 	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/services"
+	flinkservice "flinklab/lab/internal/services/flink"
 	"flinklab/lab/internal/workdir"
 )
 
-// stopLimit is how long a service may take to stop before it is killed.
-const stopLimit = 10 * time.Second
-
 // Down removes the lab's containers and networks. Its folder stays, and with
-// it the topics, checkpoints and savepoints; running jobs end.
+// it the topics, checkpoints and savepoints, as does the data of its further services; running jobs end.
 func (l *Lab) Down(ctx context.Context) error {
-	return l.locked(ctx, "Take the lab down", func() error { return l.dismantle(ctx, true) })
+	return withLock(ctx, l.folder, "Take the lab down", func() error { return l.Containers.removeAll(ctx, true) })
 }
 
 // Purge takes the lab down and deletes all that lab and jobs made in its folder. It
 // leaves, and names, the user's own files, unless the lab is temporary.
 func (l *Lab) Purge(ctx context.Context) error {
-	return l.locked(ctx, "Remove the lab", func() error {
-		if err := l.dismantle(ctx, false); err != nil {
+	return withLock(ctx, l.folder, "Remove the lab", func() error {
+		if err := l.Containers.removeAll(ctx, false); err != nil {
 			return err
 		}
 		if l.release != nil {
 			l.release()
 		}
 		if !l.temporary {
-			if err := purgeJobFiles(ctx, l); err != nil {
+			if err := jobfiles.Purge(ctx, l.folder, knownStatements(l)); err != nil {
 				return err
 			}
 		}
 		l.host.withSpares(ctx, l.folder.LeaveSpares)
-		kept, err := l.folder.Purge()
+		kept, err := l.folder.Purge(services.Outputs()...)
 		if err == nil && l.temporary {
 			return os.RemoveAll(l.Dir)
 		}
@@ -65,8 +62,9 @@ func (l *Lab) Abandoned() bool {
 	return claimed
 }
 
-func (l *Lab) locked(ctx context.Context, title string, work func() error) error {
-	unlock, err := l.folder.Lock(ctx)
+// withLock does work as one phase, while no other command changes the lab.
+func withLock(ctx context.Context, folder workdir.Dir, title string, work func() error) error {
+	unlock, err := folder.Lock(ctx)
 	if err != nil {
 		return err
 	}
@@ -74,59 +72,15 @@ func (l *Lab) locked(ctx context.Context, title string, work func() error) error
 	return progress.Phase(ctx, title, work)
 }
 
-func (l *Lab) dismantle(ctx context.Context, keepData bool) error {
-	containers, err := l.host.Engine.Containers(ctx, l.labels())
-	if err != nil {
-		return err
+// knownStatements returns what the lab has run, oldest first. What cannot be read only makes more files doubtful.
+func knownStatements(lab *Lab) []string {
+	statements := lab.Files.InitSQL()
+	entries, _ := journal.Read(lab.folder)
+	history, _ := lab.folder.Read(flinkservice.HistoryFile)
+	entries = append(entries, journal.ParseHistory(string(history))...)
+	slices.SortStableFunc(entries, func(a, b journal.Entry) int { return a.Time.Compare(b.Time) })
+	for _, entry := range entries {
+		statements = append(statements, entry.Statement)
 	}
-	var stateful, rest []engine.Container
-	for _, container := range containers {
-		if keepData && (l.isBroker(container) || serviceOf(container) == spec.ZooKeeper) {
-			stateful = append(stateful, container)
-		} else {
-			rest = append(rest, container)
-		}
-	}
-	removed := make(chan error)
-	go func() { removed <- l.remove(ctx, rest) }()
-	if err := errors.Join(l.retire(ctx, stateful), <-removed); err != nil {
-		return err
-	}
-	return l.host.Engine.RemoveNetworks(ctx, l.labels())
-}
-
-func (l *Lab) isBroker(container engine.Container) bool {
-	return slices.Contains(l.Spec.Brokers(), serviceOf(container))
-}
-
-// retire lets containers stop in order, then removes them.
-func (l *Lab) retire(ctx context.Context, containers []engine.Container) error {
-	if err := l.stop(ctx, containers); err != nil {
-		return err
-	}
-	return l.remove(ctx, containers)
-}
-
-// stop lets services sign off, which spares their next start a wait for the old session to expire.
-// ZooKeeper goes last, because the brokers sign off there.
-func (l *Lab) stop(ctx context.Context, containers []engine.Container) error {
-	for _, zookeeper := range []bool{false, true} {
-		err := each(containers, func(container engine.Container) error {
-			if (serviceOf(container) == spec.ZooKeeper) != zookeeper {
-				return nil
-			}
-			if serviceOf(container) == spec.Jobmanager {
-				return l.host.Engine.Kill(ctx, container.ID) // given time, it deletes its jobs' checkpoints
-			}
-			return l.host.Engine.Stop(ctx, container.ID, stopLimit)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (l *Lab) remove(ctx context.Context, containers []engine.Container) error {
-	return each(containers, func(container engine.Container) error { return l.host.Engine.Remove(ctx, container.ID) })
+	return statements
 }

@@ -3,108 +3,106 @@ package stack
 import (
 	"context"
 	"errors"
-	"slices"
 
-	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/render"
+	"flinklab/lab/internal/runtime"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/workdir"
 )
 
-// Kill ends a service as a crash would. Like the other faults, it waits for nothing.
-func (l *Lab) Kill(ctx context.Context, service string) error {
-	return l.act(ctx, service, l.host.Engine.Kill)
-}
+// Faults breaks a lab's services on purpose, and repairs them. None of its methods waits for the lab to be ready.
+type Faults struct{ lab *Lab }
 
-// Start starts a service that was killed.
-func (l *Lab) Start(ctx context.Context, service string) error {
-	l.noteDeparted(ctx)
-	return l.act(ctx, service, l.host.Engine.Start)
-}
-
-// Pause freezes a service.
-func (l *Lab) Pause(ctx context.Context, service string) error {
-	return l.act(ctx, service, l.host.Engine.Pause)
-}
-
-// Resume undoes Pause.
-func (l *Lab) Resume(ctx context.Context, service string) error {
-	return l.act(ctx, service, l.host.Engine.Unpause)
-}
-
-// Cut takes a service off the lab's network.
-func (l *Lab) Cut(ctx context.Context, service string) error {
-	return l.act(ctx, service, func(ctx context.Context, id string) error {
-		return l.host.Engine.Disconnect(ctx, id, l.network())
-	})
-}
-
-// Reconnect undoes Cut.
-func (l *Lab) Reconnect(ctx context.Context, service string) error {
-	return l.act(ctx, service, func(ctx context.Context, id string) error {
-		aliases := []string{service}
-		for _, host := range l.layout.Hosts() {
-			if host.Service == service {
-				aliases = append(aliases, host.Name)
-			}
-		}
-		return l.host.Engine.Reconnect(ctx, id, l.network(), aliases)
-	})
-}
-
-func (l *Lab) network() string { return l.folder.Project() + "_lab" }
-
-func (l *Lab) act(ctx context.Context, service string, action func(ctx context.Context, id string) error) error {
-	containers, err := l.containersOf(ctx, service)
+func (f Faults) on(ctx context.Context, service string, act func(runtime.Runtime, runtime.Container) error) error {
+	container, err := f.lab.Containers.one(ctx, service)
 	if err != nil {
 		return err
 	}
-	return action(ctx, containers[0].ID)
+	return act(f.lab.Containers.runtime, container)
 }
 
-// heal undoes Pause and Cut for those of the containers that need it.
-func (l *Lab) heal(ctx context.Context, containers []engine.Container) error {
-	return each(containers, func(container engine.Container) error {
-		service := serviceOf(container)
-		if container.State == paused {
-			if err := l.Resume(ctx, service); err != nil {
+// Kill ends a service as a crash would.
+func (f Faults) Kill(ctx context.Context, service string) error {
+	return f.on(ctx, service, func(r runtime.Runtime, c runtime.Container) error { return r.Stop(ctx, c, 0) })
+}
+
+// Start starts a service that was killed.
+func (f Faults) Start(ctx context.Context, service string) error {
+	noteDeparted(ctx, f.lab.Containers)
+	return f.on(ctx, service, func(r runtime.Runtime, c runtime.Container) error { return r.Start(ctx, c) })
+}
+
+// Pause freezes a service.
+func (f Faults) Pause(ctx context.Context, service string) error {
+	return f.on(ctx, service, func(r runtime.Runtime, c runtime.Container) error { return r.SetPaused(ctx, c, true) })
+}
+
+// Resume undoes Pause.
+func (f Faults) Resume(ctx context.Context, service string) error {
+	return f.on(ctx, service, func(r runtime.Runtime, c runtime.Container) error { return r.SetPaused(ctx, c, false) })
+}
+
+// Cut takes a service off the lab's network.
+func (f Faults) Cut(ctx context.Context, service string) error {
+	return f.on(ctx, service, func(r runtime.Runtime, c runtime.Container) error { return r.SetNames(ctx, c, nil) })
+}
+
+// Reconnect undoes Cut.
+func (f Faults) Reconnect(ctx context.Context, service string) error {
+	names := []string{service}
+	if declared := f.lab.Model.Services.Find(service); declared != nil {
+		names = append(names, declared.Container.Aliases...)
+	}
+	return f.on(ctx, service, func(r runtime.Runtime, c runtime.Container) error { return r.SetNames(ctx, c, names) })
+}
+
+// undoAll undoes Pause and Cut for those of the containers that need it.
+func (f Faults) undoAll(ctx context.Context, containers []runtime.Container) error {
+	return inParallel(containers, func(container runtime.Container) error {
+		if container.State == runtime.Paused {
+			if err := f.Resume(ctx, container.Service); err != nil {
 				return err
 			}
 		}
-		if container.State != "created" && slices.Contains(l.Services(), service) && !slices.Contains(container.Networks, l.network()) {
-			return l.Reconnect(ctx, service)
+		isOurs := f.lab.Model.Services.Find(container.Service) != nil
+		if isOurs && container.State != runtime.Created && !container.Connected {
+			return f.Reconnect(ctx, container.Service)
 		}
 		return nil
 	})
 }
 
 // RotateKey gives a principal a new key at the KDC. Its keytabs go stale unless updateKeytab is set.
-func (l *Lab) RotateKey(ctx context.Context, name string, updateKeytab bool) error {
-	principal, err := l.principal(name)
+func (f Faults) RotateKey(ctx context.Context, name string, updateKeytab bool) error {
+	principal, err := findPrincipal(f.lab.Model, name)
 	if err != nil {
 		return err
 	}
-	const exported = "rotated.keytab"
-	if err := l.run(ctx, spec.KDC, "kadmin.local", "-p", "lab", "ktadd", "-k", "/data/"+exported, name); err != nil {
+	const exported = "/rotated.keytab"
+	err = f.lab.Containers.run(ctx, spec.KDC, "kadmin.local", "-p", "lab", "ktadd", "-k", "/data"+exported, name)
+	if err != nil {
 		return err
 	}
-	file := l.layout.DataDir(spec.KDC) + "/" + exported
-	keytab, err := l.folder.Read(file)
+	folder := f.lab.folder
+	file := f.lab.Model.Services.Find(spec.KDC).Container.DataDir + exported
+	keytab, err := folder.Read(file)
 	for _, target := range principal.Keytabs {
 		if err == nil && updateKeytab {
-			err = l.folder.Put(workdir.File{Name: target, Content: keytab})
+			err = folder.Put(workdir.File{Name: target, Content: keytab})
 		}
 	}
-	return errors.Join(err, l.folder.Remove(file))
+	return errors.Join(err, folder.Remove(file))
 }
 
-func (l *Lab) principal(name string) (render.Principal, error) {
-	if !l.Spec.Security.Kerberos() {
-		return render.Principal{}, problem.Input("the lab %s has no KDC", l.Name).Try("Use the preset kerberos or kerberos-ssl.")
+func findPrincipal(lab *model.Lab, name string) (model.Principal, error) {
+	if !lab.Services.NeedKerberos() {
+		return model.Principal{}, problem.Input("the lab %s has no KDC", lab.Name).
+			Try("Use the preset kerberos or kerberos-ssl.")
 	}
 	var known []string
-	for _, principal := range l.layout.Principals() {
+	for _, principal := range lab.Principals() {
 		if principal.Name == spec.Admin {
 			continue
 		}
@@ -113,5 +111,25 @@ func (l *Lab) principal(name string) (render.Principal, error) {
 		}
 		known = append(known, principal.Name)
 	}
-	return render.Principal{}, problem.Unknown("principal", name, known)
+	return model.Principal{}, problem.Unknown("principal", name, known)
+}
+
+// ChangeACLs takes some permissions from the lab's user, and then gives others.
+func (f Faults) ChangeACLs(ctx context.Context, revoke, grant []spec.ACL) error {
+	security := f.lab.Spec.Security
+	if security.ACLs == nil {
+		return problem.Input("the lab %s does not check ACLs", f.lab.Name).
+			Try("Add security.acls to its lab file; an empty list allows nothing.")
+	}
+	return f.lab.WithKafka(ctx, func(client *kafka.Client) error {
+		if len(revoke) > 0 {
+			if err := client.Revoke(ctx, forUser(security, revoke)...); err != nil {
+				return err
+			}
+		}
+		if len(grant) == 0 {
+			return nil
+		}
+		return client.Grant(ctx, forUser(security, grant)...)
+	})
 }

@@ -2,104 +2,120 @@ package stack
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
-	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"flinklab/lab/internal/images"
-	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/render"
+	"flinklab/lab/internal/model"
+	"flinklab/lab/internal/services"
+	flinkservice "flinklab/lab/internal/services/flink"
 	"flinklab/lab/internal/spec"
-	"flinklab/lab/internal/versions"
 )
 
-// parts are settings with all that has to be fetched or built for them.
-type parts struct {
-	settings spec.Lab
-	mode     render.Mode
-	images   render.Images
-	sources  render.Sources
-	// flinkID and kafkaID identify the images, and connector holds the connector's jars.
+// packages are all that has been fetched or built for a lab.
+type packages struct {
+	model.Sources
+	// flinkID and kafkaID identify those images, and connector holds the jars of the Kafka connector.
 	flinkID, kafkaID string
 	connector        []string
-	// pulling is set when the user has asked for downloads, so that one which failed before is tried again.
-	pulling bool
 }
 
 // Fetch gets the images, jars and start-up archives that a lab with these settings needs.
 func (h *Host) Fetch(ctx context.Context, settings spec.Lab) error {
-	_, err := h.fetch(ctx, settings, render.Tuned)
-	return err
+	s := &startup{host: h, settings: settings, mode: model.Tuned}
+	return s.run(ctx, s.fetch, s.addArchives)
 }
 
 // FetchPackages is Fetch without the start-up archives, which only the processor that uses them can make.
 func (h *Host) FetchPackages(ctx context.Context, settings spec.Lab) error {
-	return h.fetchPackages(ctx, &parts{settings: settings, pulling: true})
-}
-
-func (h *Host) fetch(ctx context.Context, settings spec.Lab, mode render.Mode) (parts, error) {
-	p := parts{settings: settings, mode: mode}
-	err := progress.Phase(ctx, "Get the images and jars", func() error { return h.fetchPackages(ctx, &p) })
-	if err == nil && mode == render.Tuned {
-		p.sources.Archives, err = h.archives(ctx, p)
-	}
-	return p, err
-}
-
-func (h *Host) fetchPackages(ctx context.Context, p *parts) error {
-	flink, err := versions.FindFlink(p.settings.Flink.Version)
-	if err != nil {
-		return err
-	}
-	kafka, err := versions.FindKafka(p.settings.Kafka.Version)
-	if err != nil {
-		return err
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		image, err := h.Images.Flink(ctx, flink, p.settings.Flink.Image)
-		p.images.Flink, p.flinkID, p.sources.FlinkHome = image.Name, image.ID, image.Home
-		return err
-	})
-	group.Go(func() error {
-		image, err := h.Images.Kafka(ctx, kafka)
-		p.images.Kafka, p.kafkaID = image.Name, image.ID
-		return err
-	})
-	group.Go(func() error { return h.fetchServices(ctx, p) })
-	group.Go(func() error { return h.fetchJars(ctx, p, flink) })
-	return group.Wait()
-}
-
-func (h *Host) fetchServices(ctx context.Context, p *parts) (err error) {
-	var proxy images.Image
-	if p.settings.Network.Outside {
-		proxy, err = h.Images.Proxy(ctx) // no other image has the router
-	} else {
-		proxy, err = h.Images.ProxyOrServices(ctx, p.pulling)
-	}
-	if err != nil {
-		return err
-	}
-	services, err := h.Images.Services(ctx)
-	p.images.Services, p.images.Proxy = services.Name, proxy.Name
+	_, err := fetchPackages(ctx, h, settings, true)
 	return err
 }
 
-func (h *Host) fetchJars(ctx context.Context, p *parts, flink versions.Flink) (err error) {
-	if p.connector, err = h.Jars(ctx, ConnectorJars(flink, p.settings.Flink.Connector)); err != nil {
-		return err
+// fetcher gets what the services of a model are made from, all at once.
+type fetcher struct {
+	host *Host
+	lab  *model.Lab
+	// retry is set when the user has asked for downloads, so that one which failed before is tried again.
+	retry bool
+
+	mutex  sync.Mutex
+	result packages
+}
+
+func fetchPackages(ctx context.Context, host *Host, settings spec.Lab, retry bool) (packages, error) {
+	f := &fetcher{host: host, lab: &model.Lab{Spec: settings}, retry: retry}
+	if err := services.Declare(f.lab); err != nil {
+		return packages{}, err
 	}
-	p.sources.Jars = map[string][]string{}
-	for _, service := range p.settings.FlinkServices() {
-		extra, err := h.Jars(ctx, slices.Concat(p.settings.Flink.Jars, p.settings.Flink.Containers[service].Jars))
-		if err != nil {
+	f.result.Sources = model.Sources{
+		User: host.Engine.HostUser(), Images: map[string]string{}, Jars: map[string][]string{},
+	}
+	sharing := map[string]model.Services{}
+	for _, service := range f.lab.Services {
+		key := fmt.Sprint(service.Container.Image)
+		sharing[key] = append(sharing[key], service)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, users := range sharing {
+		group.Go(func() error { return f.fetchImage(ctx, users) })
+	}
+	group.Go(func() error { return f.fetchJars(ctx) })
+	err := group.Wait()
+	return f.result, err
+}
+
+// fetchImage gets the image that all these services run.
+func (f *fetcher) fetchImage(ctx context.Context, users model.Services) error {
+	image, err := f.image(ctx, users[0].Container.Image)
+	if err != nil && users[0].Container.ImageUser {
+		return fmt.Errorf("%s: %w", users[0].Name, err)
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for _, service := range users {
+		f.result.Images[service.Name] = image.Name
+	}
+	return err
+}
+
+func (f *fetcher) image(ctx context.Context, wanted model.Image) (images.Image, error) {
+	store := f.host.Images
+	switch {
+	case wanted.Name != "":
+		return store.Named(ctx, wanted.Name)
+	case len(wanted.Packages) > 0:
+		return store.FromPackages(ctx, wanted.Packages)
+	case wanted.Builtin == model.FlinkImage:
+		image, err := store.Flink(ctx, f.lab.Flink, f.lab.Spec.Flink.Image)
+		f.result.flinkID, f.result.FlinkHome = image.ID, image.Home
+		return image.Image, err
+	case wanted.Builtin == model.KafkaImage:
+		image, err := store.Kafka(ctx, f.lab.Kafka)
+		f.result.kafkaID = image.ID
+		return image, err
+	case wanted.Builtin == model.ProxyImage && f.lab.Spec.Network.Outside:
+		return store.Proxy(ctx) // no other image has the router
+	case wanted.Builtin == model.ProxyImage:
+		return store.ProxyOrServices(ctx, f.retry)
+	}
+	return store.Services(ctx)
+}
+
+func (f *fetcher) fetchJars(ctx context.Context) (err error) {
+	for _, service := range f.lab.Services {
+		f.host.Images.Pin(service.Needs.Checksums)
+	}
+	for _, service := range f.lab.Services {
+		if f.result.Jars[service.Name], err = f.host.Jars(ctx, service.Lib); err != nil {
 			return err
 		}
-		p.sources.Jars[service] = slices.Concat(p.connector, extra)
 	}
-	return nil
+	f.result.connector, err = f.host.Jars(ctx, flinkservice.ConnectorJars(f.lab.Flink, f.lab.Spec.Flink.Connector))
+	return err
 }
 
 // Jars turns a list of absolute paths and Maven coordinates into paths.
@@ -117,9 +133,4 @@ func (h *Host) Jars(ctx context.Context, jars []string) ([]string, error) {
 	}
 	fetched, err := h.Images.Jars(ctx, coordinates)
 	return append(fetched, paths...), err
-}
-
-// ConnectorJars returns the Maven coordinates that a value of flink.connector stands for.
-func ConnectorJars(release versions.Flink, connector string) []string {
-	return map[string][]string{spec.ConnectorSQL: release.SQLConnector, spec.ConnectorThin: release.ThinConnector}[connector]
 }

@@ -13,16 +13,15 @@ import (
 	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/images"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runtime"
+	"flinklab/lab/internal/runtime/compose"
 	"flinklab/lab/internal/workdir"
 )
 
-// The labels of a lab's containers and networks.
+// The labels of a lab's containers, networks and volumes.
 const (
-	NameLabel    = "lab.name"
-	HomeLabel    = "lab.home"
-	projectLabel = "com.docker.compose.project"
-	serviceLabel = "com.docker.compose.service"
-	oneOffLabel  = "com.docker.compose.oneoff"
+	NameLabel = "lab.name"
+	HomeLabel = "lab.home"
 )
 
 // Host is where one user's labs run.
@@ -32,6 +31,8 @@ type Host struct {
 	Images *images.Store
 	// Home is the folder that holds the labs.
 	Home string
+	// Runtime returns what runs the lab in a folder.
+	Runtime func(workdir.Dir) runtime.Runtime
 }
 
 // Open connects to the Docker engine and finds the user's folders.
@@ -47,11 +48,12 @@ func Open(ctx context.Context) (*Host, error) {
 	if h.Cache, err = cache.Open(); err != nil {
 		return nil, err
 	}
+	h.Runtime = func(dir workdir.Dir) runtime.Runtime { return compose.New(h.Engine, dir) }
 	h.Images, err = images.New(h.Engine, h.Cache)
 	return &h, err
 }
 
-// withSpares lends the folder of spare copies. Labs start and end without it too, so it cannot fail.
+// withSpares calls use with the folder of spare copies. Labs start and end without it too, so it cannot fail.
 func (h *Host) withSpares(ctx context.Context, use func(folder string)) {
 	_ = h.Cache.Workspace(ctx, "spares", func(folder string) error {
 		use(folder)

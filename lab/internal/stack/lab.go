@@ -1,11 +1,18 @@
 package stack
 
 import (
-	"flinklab/lab/internal/credentials"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/mask"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/render"
+	flinkservice "flinklab/lab/internal/services/flink"
 	"flinklab/lab/internal/spec"
-	"flinklab/lab/internal/versions"
 	"flinklab/lab/internal/workdir"
 )
 
@@ -14,82 +21,71 @@ type Lab struct {
 	Name string
 	Dir  string
 	Spec spec.Lab
+	// Model says which services the lab has, and all about them.
+	Model *model.Lab
+
+	Containers *Containers
+	Faults     Faults
+	Files      Files
 
 	host   *Host
 	folder workdir.Dir
-	layout render.Lab
-	// format is that of the folder, which stays the old one until an upgrade is whole.
+	// format is that of the folder, which stays the old one until an upgrade is complete.
 	format int
-	// temporary labs belong to the command that made them, which holds a claim until release.
+	// A temporary lab belongs to the command that made it, which holds a claim until it calls release.
 	temporary bool
 	release   func()
-	// departed holds the ids of taskmanagers that ended without signing off.
-	departed []string
 }
 
-// state is what a lab's folder remembers between commands.
-type state struct {
-	Format    int                 `json:"format"`
-	Spec      spec.Lab            `json:"spec"`
-	Mode      render.Mode         `json:"mode"`
-	Temporary bool                `json:"temporary,omitempty"`
-	Ports     map[string]int      `json:"ports"`
-	Secrets   credentials.Secrets `json:"secrets"`
-}
-
-const (
-	stateRecord = "state"
-	// stateFormat 1 had no login. Up upgrades such a lab.
-	stateFormat = 2
-)
-
-func (h *Host) load(name string) (*Lab, error) {
-	folder, err := workdir.Named(h.Home, name)
-	if err != nil {
-		return nil, err
-	}
-	saved, err := loadState(folder)
-	if err != nil {
-		return nil, err
-	}
-	return h.lab(name, folder, saved)
-}
-
-func loadState(folder workdir.Dir) (saved state, err error) {
-	if err = folder.Load(stateRecord, &saved); err == nil && (saved.Format < 1 || saved.Format > stateFormat) {
-		err = problem.Env("%s has format %d, and this lab reads format %d", folder, saved.Format, stateFormat).
-			Try("Use the newer release of lab that made it.")
-	}
-	return saved, err
-}
-
-func (h *Host) lab(name string, folder workdir.Dir, s state) (*Lab, error) {
-	layout := render.Lab{Name: name, Home: h.Home, Dir: folder, Spec: s.Spec, Mode: s.Mode, Secrets: s.Secrets, Ports: s.Ports}
-	var err error
-	if layout.Flink, err = versions.FindFlink(s.Spec.Flink.Version); err != nil {
-		return nil, err
-	}
-	if layout.Kafka, err = versions.FindKafka(s.Spec.Kafka.Version); err != nil {
-		return nil, err
-	}
-	return &Lab{
-		Name: name, Dir: string(folder), Spec: s.Spec,
-		host: h, folder: folder, layout: layout, format: s.Format, temporary: s.Temporary,
-	}, nil
-}
-
-func (l *Lab) save() error {
-	return l.folder.Save(stateRecord, state{l.format, l.Spec, l.layout.Mode, l.temporary, l.layout.Ports, l.layout.Secrets})
-}
-
-// Services lists the lab's services.
-func (l *Lab) Services() []string { return l.layout.Services() }
-
-// Stock reports whether the lab runs with Flink's and Kafka's own flags and defaults.
-func (l *Lab) Stock() bool { return l.layout.Mode == render.Stock }
+// Services lists the names of the lab's services.
+func (l *Lab) Services() []string { return l.Model.Services.Names() }
 
 // FlinkURL is the address of Flink's web UI and REST API. It holds no token.
-func (l *Lab) FlinkURL() string { return l.layout.URL(spec.Jobmanager) }
+func (l *Lab) FlinkURL() string { return l.Model.URL(spec.Jobmanager) }
 
-// Bootstrap is bootstrap.servers for clients on the host.
-func (l *Lab) Bootstrap() string { return l.layout.HostBootstrap() }
+// Flink returns a client of the jobmanager.
+func (l *Lab) Flink() *flink.Cluster { return flinkClient(l.Model) }
+
+func flinkClient(lab *model.Lab) *flink.Cluster {
+	return flink.NewCluster(lab.URL(spec.Jobmanager)).WithToken(lab.Secrets.Token)
+}
+
+func gatewayClient(lab *model.Lab) *flink.Gateway {
+	return flink.NewGateway(lab.URL(spec.SQLClient), flinkClient(lab))
+}
+
+// Mask hides secrets in text: the lab's own, and each value that was hidden in one of its statements or settings.
+func (l *Lab) Mask(text string) string { return mask.For(l.Model).Text(text) }
+
+// MaskError is Mask for an error's message, log and next step.
+func (l *Lab) MaskError(err error) error { return mask.Error(l.Model, err) }
+
+// maskError masks an error unless ctx has turned masking off.
+func maskError(ctx context.Context, lab *Lab, err error) error {
+	if mask.IsOff(ctx) {
+		return err
+	}
+	return lab.MaskError(err)
+}
+
+// Connect returns the settings that `lab connect` prints. They are not masked.
+func (l *Lab) Connect(form string) (string, error) {
+	forms := l.Model.Services.Forms()
+	name, known := forms[form]
+	if !known && !slices.Contains(UsualForms, form) {
+		return "", problem.Unknown("form", form, slices.Sorted(maps.Keys(forms)))
+	}
+	if name == flinkservice.CurlFile && !HasLogin(l) {
+		return "", noLoginYet(l)
+	}
+	content, err := l.folder.Read(name)
+	if !known || errors.Is(err, fs.ErrNotExist) {
+		security := l.Spec.Security
+		return "", problem.Input("the lab %s (%s %s) has no %s settings", l.Name, security.Protocol, security.Mechanism, form).
+			Try("Use `lab connect properties`, or if the file was deleted, `lab up --name %s`.", l.Name)
+	}
+	return string(content), err
+}
+
+// UsualForms are the arguments of `lab connect` in a Kerberos lab with no further services.
+var UsualForms = []string{"env", "flink", "jaas", "kcat", "krb5", "properties", "sql"}

@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -9,35 +8,38 @@ import (
 	"slices"
 	"sync"
 
-	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/mask"
+	"flinklab/lab/internal/runtime"
 )
 
 // Logs writes the masked logs of the named services, or of all. With more than
 // one, each line starts with its service, and unless options.Follow is set
 // they come one service after another.
-func (l *Lab) Logs(ctx context.Context, services []string, options engine.LogOptions, w io.Writer) error {
-	containers, err := l.containersOf(ctx, services...)
+func (c *Containers) Logs(ctx context.Context, services []string, options runtime.LogOptions, w io.Writer) error {
+	containers, err := c.find(ctx, services...)
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(containers, func(a, b engine.Container) int { return cmp.Compare(serviceOf(a), serviceOf(b)) })
-	var turn sync.Mutex
-	mask := maskerFor(ctx, l)
-	copyLog := func(container engine.Container) error {
+	slices.SortFunc(containers, func(a, b runtime.Container) int { return cmp.Compare(a.Service, b.Service) })
+	var mutex sync.Mutex
+	hide := mask.Func(ctx, c.lab)
+	copyLog := func(container runtime.Container) error {
 		prefix := ""
 		if len(containers) > 1 {
-			prefix = fmt.Sprintf("%-12s | ", serviceOf(container))
+			prefix = fmt.Sprintf("%-12s | ", container.Service)
 		}
 		lines := &lineWriter{each: func(line string) error {
-			turn.Lock()
-			defer turn.Unlock()
-			_, err := io.WriteString(w, prefix+mask(line))
+			mutex.Lock()
+			defer mutex.Unlock()
+			_, err := io.WriteString(w, prefix+hide(line))
 			return err
 		}}
-		return cmp.Or(l.host.Engine.Logs(ctx, container.ID, options, lines), lines.Close())
+		err := c.runtime.Logs(ctx, container, options, lines)
+		closeErr := lines.Close()
+		return cmp.Or(err, closeErr)
 	}
 	if options.Follow {
-		return each(containers, copyLog)
+		return inParallel(containers, copyLog)
 	}
 	for _, container := range containers {
 		if err := copyLog(container); err != nil {
@@ -45,32 +47,4 @@ func (l *Lab) Logs(ctx context.Context, services []string, options engine.LogOpt
 		}
 	}
 	return nil
-}
-
-// lineWriter passes on whole lines, so that a secret is never split between two writes.
-type lineWriter struct {
-	each    func(line string) error
-	partial []byte
-}
-
-func (w *lineWriter) Write(data []byte) (int, error) {
-	for line := range bytes.Lines(data) {
-		if w.partial = append(w.partial, line...); line[len(line)-1] != '\n' {
-			break
-		}
-		if err := w.each(string(w.partial)); err != nil {
-			return 0, err
-		}
-		w.partial = w.partial[:0]
-	}
-	return len(data), nil
-}
-
-// Close passes on a last line that has no end.
-func (w *lineWriter) Close() error {
-	if len(w.partial) == 0 {
-		return nil
-	}
-	_, err := w.Write([]byte{'\n'})
-	return err
 }

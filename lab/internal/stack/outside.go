@@ -3,22 +3,22 @@ package stack
 import (
 	"fmt"
 	"net"
-	"regexp"
 	"slices"
 	"strings"
-)
 
-var bootstrapOption = regexp.MustCompile(`(?i)'properties\.bootstrap\.servers'\s*=\s*'((?:[^']|'')*)'(?:[\s,)/-]|$)`)
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
+)
 
 // outsideBrokers returns the brokers in a statement that a closed lab cannot
 // reach: those given by name, and those given by IP address.
-func (l *Lab) outsideBrokers(statement string) (names, addresses []string) {
-	if l.Spec.Network.Outside {
+func outsideBrokers(settings spec.Lab, statement string) (names, addresses []string) {
+	if settings.Network.Outside {
 		return nil, nil
 	}
-	for _, option := range bootstrapOption.FindAllStringSubmatch(statement, -1) {
+	for _, option := range sqltext.AllOptions(statement).Values("properties.bootstrap.servers") {
 		// A login is a secret, and may hold any sign, so all before the last @ is left out.
-		brokers := option[1][strings.LastIndexByte(option[1], '@')+1:]
+		brokers := option[strings.LastIndexByte(option, '@')+1:]
 		for broker := range strings.SplitSeq(brokers, ",") {
 			if _, afterScheme, found := strings.Cut(broker, "://"); found {
 				broker = afterScheme
@@ -27,9 +27,10 @@ func (l *Lab) outsideBrokers(statement string) (names, addresses []string) {
 			host, port, err := net.SplitHostPort(broker)
 			switch ip := net.ParseIP(host); {
 			case err != nil || strings.Trim(port, "0123456789") != "" || ip.IsLoopback() || host == "localhost":
+			case isServer(settings, host):
 			case ip != nil:
 				addresses = append(addresses, broker)
-			case !slices.Contains(l.Spec.Brokers(), host) && !slices.Contains(l.Spec.Kafka.Hosts, broker):
+			case !slices.Contains(settings.Brokers(), host) && !slices.Contains(settings.Kafka.Hosts, broker):
 				names = append(names, broker)
 			}
 		}
@@ -38,6 +39,16 @@ func (l *Lab) outsideBrokers(statement string) (names, addresses []string) {
 }
 
 func outsideAdvice(brokers []string) string {
-	return fmt.Sprintf("Flink cannot reach brokers outside the lab. To have the lab's own answer to %s, list that under kafka.hosts in the lab file.",
-		strings.Join(brokers, ", "))
+	return fmt.Sprintf("Flink cannot reach brokers outside the lab. "+
+		"To have the lab's own answer to %s, list that under kafka.hosts in the lab file.", strings.Join(brokers, ", "))
+}
+
+// isServer reports whether one of the lab file's further services has this host name. It may be a broker.
+func isServer(settings spec.Lab, host string) bool {
+	for name, service := range settings.Services {
+		if name == host || slices.Contains(service.Hosts, host) {
+			return true
+		}
+	}
+	return false
 }

@@ -7,8 +7,9 @@ import (
 	"net"
 	"slices"
 
-	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runtime"
 	"flinklab/lab/internal/spec"
 )
 
@@ -21,18 +22,17 @@ const (
 )
 
 // choosePorts keeps the ports that the lab had, as far as it can.
-func (l *Lab) choosePorts(containers []engine.Container) error {
-	bound := slices.ContainsFunc(containers, func(c engine.Container) bool {
-		return serviceOf(c) == spec.Ports && (c.State == running || c.State == paused)
-	})
+func choosePorts(lab *model.Lab, containers []runtime.Container) error {
+	publisher, _ := containerOf(containers, spec.Ports)
+	bound := publisher.Alive()
 	chosen := map[string]int{}
 	usable := func(port int) bool {
 		return port != 0 && !slices.Contains(slices.Collect(maps.Values(chosen)), port) && isFree(port)
 	}
-	for _, published := range l.layout.Published() {
-		port := l.layout.Ports[published.Service]
+	for _, published := range lab.Services.Published() {
+		port := lab.Ports[published.Key]
 		if port != 0 && bound {
-			chosen[published.Service] = port
+			chosen[published.Key] = port
 			continue
 		}
 		if published.Service == spec.Jobmanager && usable(UIPort) {
@@ -44,9 +44,9 @@ func (l *Lab) choosePorts(containers []engine.Container) error {
 			}
 			port = firstPort + rand.IntN(portRange) //nolint:gosec // a port is no secret
 		}
-		chosen[published.Service] = port
+		chosen[published.Key] = port
 	}
-	l.layout.Ports = chosen
+	lab.Ports = chosen
 	return nil
 }
 

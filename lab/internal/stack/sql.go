@@ -7,29 +7,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"strings"
+	"time"
 
 	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/journal"
+	"flinklab/lab/internal/mask"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/textfile"
 )
 
 // maxScript is the most SQL that lab reads from one file, in bytes.
 const maxScript = 4 << 20
-
-// Flink returns a client of the jobmanager.
-func (l *Lab) Flink() *flink.Cluster {
-	return flink.NewCluster(l.FlinkURL()).WithToken(l.layout.Secrets.Token)
-}
-
-func (l *Lab) gateway() *flink.Gateway {
-	return flink.NewGateway(l.layout.URL(spec.SQLClient), l.Flink())
-}
 
 // SQL is a session whose statements share their tables.
 type SQL struct {
@@ -42,33 +34,22 @@ type SQL struct {
 
 // OpenSQL starts a session with the tables of init.sql. The caller closes it.
 func (l *Lab) OpenSQL(ctx context.Context) (*SQL, error) {
-	statements, err := l.initStatements()
+	statements, err := l.Files.initStatements()
 	if err != nil {
 		return nil, err
 	}
-	session, err := l.gateway().Open(ctx)
+	session, err := gatewayClient(l.Model).Open(ctx)
 	if err != nil {
-		return nil, cmp.Or(l.Alive(ctx), err)
+		return nil, cmp.Or(l.Containers.Alive(ctx), err)
 	}
 	sql := &SQL{lab: l, session: session, id: rand.Text()}
 	for _, statement := range statements {
 		if _, err := sql.execute(ctx, statement.Text, flink.Output{}); err != nil {
-			return nil, errors.Join(fmt.Errorf("%s:%d: %w", l.folder.Path(initFile), statement.Line, err), sql.Close(ctx))
+			err = fmt.Errorf("%s:%d: %w", l.folder.Path(model.InitFile), statement.Line, err)
+			return nil, errors.Join(err, sql.Close(ctx))
 		}
 	}
 	return sql, nil
-}
-
-func (l *Lab) initStatements() ([]sqltext.Statement, error) {
-	path := l.folder.Path(initFile)
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return ReadScript(path, file)
 }
 
 // ReadScript reads SQL and splits it into statements. Errors give its name.
@@ -84,19 +65,15 @@ func ReadScript(name string, source io.Reader) ([]sqltext.Statement, error) {
 	return statements, nil
 }
 
-// Expand replaces ${kafka} with the options that reach the lab's Kafka. The result is not masked.
+// Expand replaces placeholders such as ${kafka} with their options. The result is not masked.
 func (s *SQL) Expand(statement string) (string, error) {
-	return expand(statement, s.lab.layout.TableOptions("\n"))
-}
-
-func expand(statement, options string) (string, error) {
-	return sqltext.Expand(statement, map[string]string{"kafka": options})
+	return sqltext.Expand(statement, s.lab.Model.Services.Placeholders("\n"))
 }
 
 // Execute runs one statement, as flink.Session does, and notes it in the journal. Its errors are masked.
 func (s *SQL) Execute(ctx context.Context, statement string, out flink.Output) (flink.Result, error) {
 	result, err := s.execute(ctx, statement, out)
-	return result, errors.Join(err, s.lab.record(s.id, statement, err))
+	return result, errors.Join(err, s.record(statement, err))
 }
 
 // Unrecorded is Execute for a statement that is no part of the user's work in the lab, and stays out of its journal.
@@ -105,14 +82,8 @@ func (s *SQL) Unrecorded(ctx context.Context, statement string, out flink.Output
 }
 
 func (s *SQL) execute(ctx context.Context, statement string, out flink.Output) (flink.Result, error) {
-	expanded, err := expand(statement, s.lab.layout.TableOptions(" ")) // on one line, so that an error's line is the user's
+	expanded, err := prepare(s.lab.Model, statement)
 	if err != nil {
-		return flink.Result{}, err
-	}
-	if expanded, err = sqltext.FillSQL(expanded); err != nil {
-		return flink.Result{}, err
-	}
-	if err := memoryOf(s.lab).learn(append(sqltext.ValuesInSQL(expanded), sqltext.Supplied(statement)...)); err != nil {
 		return flink.Result{}, err
 	}
 	if err := s.checkBrokers(ctx, expanded); err != nil {
@@ -122,16 +93,49 @@ func (s *SQL) execute(ctx context.Context, statement string, out flink.Output) (
 	if err != nil && len(s.outside) > 0 && strings.Contains(problem.Of(err).Log, "bootstrap") {
 		err = problem.Failure("%w", err).Try("%s", outsideAdvice(s.outside))
 	}
-	return result, maskErrorFor(ctx, s.lab, err)
+	return result, maskError(ctx, s.lab, err)
 }
+
+// prepare returns a statement as Flink must get it, and has the lab's masker learn its secrets.
+func prepare(lab *model.Lab, statement string) (string, error) {
+	// The options go on one line, so that the line number in an error is the user's.
+	expanded, err := sqltext.Expand(statement, lab.Services.Placeholders(" "))
+	if err != nil {
+		return "", err
+	}
+	if expanded, err = sqltext.FillSQL(expanded); err != nil {
+		return "", err
+	}
+	return expanded, mask.For(lab).Learn(append(sqltext.ValuesInSQL(expanded), sqltext.Supplied(statement)...))
+}
+
+func (s *SQL) record(statement string, outcome error) error {
+	masker := mask.For(s.lab.Model)
+	hidden := masker.Hider().SQL(journal.Portable(s.lab.Model, statement))
+	entry := journal.Entry{Session: s.id, Time: time.Now(), Statement: hidden}
+	if outcome != nil {
+		// A malformed statement may have a secret outside any string.
+		entry.Statement, entry.Error = masker.Text(hidden), masker.Text(outcome.Error())
+	}
+	return journal.Append(s.lab.folder, entry)
+}
+
+// Plan returns the graph of a job that the session has started, with the options of its tables. It is not masked.
+func (s *SQL) Plan(ctx context.Context, jobID string) (*flink.Plan, error) {
+	return s.session.Plan(ctx, jobID)
+}
+
+// Settings returns the session's options. They are not masked.
+func (s *SQL) Settings(ctx context.Context) map[string]string { return s.session.Settings(ctx) }
 
 // checkBrokers warns of brokers that the lab's network will keep a table from reaching.
 // A name fails quickly by itself, but an address would take a minute to time out.
 func (s *SQL) checkBrokers(ctx context.Context, statement string) error {
-	names, addresses := s.lab.outsideBrokers(statement)
+	names, addresses := outsideBrokers(s.lab.Spec, statement)
 	if len(addresses) > 0 {
 		return problem.Failure("%s is outside the lab, where Flink cannot reach", strings.Join(addresses, ", ")).
-			Try("Use ${kafka}, or a host name that kafka.hosts in the lab file lists. Set network.outside only to reach the real broker.")
+			Try("Use ${kafka}, or a host name that kafka.hosts in the lab file lists. " +
+				"Set network.outside only to reach the real broker.")
 	}
 	if len(names) > 0 {
 		s.outside = append(s.outside, names...)

@@ -5,18 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/model"
+	"flinklab/lab/internal/runtime"
 	"flinklab/lab/internal/spec"
 )
-
-// probeLimit is how long a service may take to answer on a busy machine.
-const probeLimit = 10 * time.Second
 
 // Status is how a lab is doing.
 type Status struct {
@@ -36,34 +33,66 @@ type Status struct {
 	Jobs      []JobStatus `json:"jobs"`
 }
 
-// Service is a service's name and Docker's word for its state, or "down" if it has no container.
+// Service is how one service is doing.
 type Service struct {
-	Name  string `json:"name"`
+	Name string `json:"name"`
+	// State is Docker's word, or "down" if it has no container, or "done" if it has done its one task.
 	State string `json:"state"`
+	// Ports are the published ports of a service that the lab file lists.
+	Ports []Port `json:"ports,omitempty"`
 }
 
-// Running counts the services that run.
-func (s Status) Running() int {
-	return len(slices.DeleteFunc(slices.Clone(s.Services), func(service Service) bool { return service.State != running }))
+// Port is a service's port, and where the host reaches it.
+type Port struct {
+	Port    int    `json:"port"`
+	Address string `json:"address"`
+}
+
+const (
+	running = string(runtime.Running)
+	done    = "done"
+)
+
+// Running counts the services that run, or have done their task.
+func (s Status) Running() (count int) {
+	for _, service := range s.Services {
+		if service.State == running || service.State == done {
+			count++
+		}
+	}
+	return count
+}
+
+// ServerPorts returns the published ports of a service that the lab file lists.
+func ServerPorts(lab *model.Lab, service string) (ports []Port) {
+	for _, published := range lab.Services.Servers().Published() {
+		if published.Service == service {
+			ports = append(ports, Port{published.Port, fmt.Sprint("127.0.0.1:", lab.Ports[published.Key])})
+		}
+	}
+	return ports
 }
 
 // Status asks Docker for the services' states and, if all run, probes them once. It also asks for the jobs.
 func (l *Lab) Status(ctx context.Context) (Status, error) {
 	status := Status{
-		Name: l.Name, Dir: l.Dir, FlinkUI: l.FlinkURL(), Bootstrap: l.Bootstrap(),
+		Name: l.Name, Dir: l.Dir, FlinkUI: l.FlinkURL(), Bootstrap: l.Model.HostBootstrap(),
 		Flink: l.Spec.Flink.Version, Kafka: l.Spec.Kafka.Version,
 		Protocol: l.Spec.Security.Protocol, Mechanism: l.Spec.Security.Mechanism, Jobs: []JobStatus{},
 	}
-	containers, err := l.containers(ctx)
+	containers, err := l.Containers.list(ctx)
 	if err != nil {
 		return status, err
 	}
 	states := map[string]string{}
-	for _, container := range containers {
-		states[serviceOf(container)] = container.State
-	}
-	for _, name := range l.Services() {
-		status.Services = append(status.Services, Service{name, cmp.Or(states[name], "down")})
+	for _, service := range l.Model.Services {
+		container, _ := containerOf(containers, service.Name)
+		state := cmp.Or(string(container.State), "down")
+		if isDone(service, container) {
+			state = done
+		}
+		states[service.Name] = state
+		status.Services = append(status.Services, Service{service.Name, state, ServerPorts(l.Model, service.Name)})
 	}
 	limited, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
@@ -79,8 +108,9 @@ func (l *Lab) Status(ctx context.Context) (Status, error) {
 		_ = group.Wait() // the services' states say enough
 		return status, context.Cause(ctx)
 	}
-	err = cmp.Or(l.probeOnce(limited), group.Wait())
-	if err = cmp.Or(err, jobInTrouble(status.Jobs)); err != nil {
+	probeErr := probeAll(limited, l)
+	jobsErr := group.Wait()
+	if err := cmp.Or(probeErr, jobsErr, jobInTrouble(status.Jobs)); err != nil {
 		status.Why = l.Mask(err.Error())
 	}
 	status.Ready = status.Why == ""
@@ -98,22 +128,23 @@ func jobInTrouble(jobs []JobStatus) error {
 	return nil
 }
 
-func (l *Lab) probeOnce(ctx context.Context) error {
-	client, err := l.Kafka()
+// probeAll probes every service once.
+func probeAll(ctx context.Context, lab *Lab) error {
+	client, err := lab.Kafka()
 	if err != nil {
 		return err
 	}
 	defer client.Close()
 	var group errgroup.Group
-	for _, p := range l.probes(client, nil) {
+	for _, service := range lab.Model.Services {
 		group.Go(func() error {
-			if err := p.check(ctx); err != nil {
-				return fmt.Errorf("%s: %w", p.what, err)
+			if err := (prober{lab.Containers, client}).check(ctx, service); err != nil {
+				return fmt.Errorf("%s: %w", probeName(service), err)
 			}
 			return nil
 		})
 	}
-	group.Go(func() error { return askTaskmanagers(ctx, l) })
+	group.Go(func() error { return askTaskmanagers(ctx, lab) })
 	return group.Wait()
 }
 

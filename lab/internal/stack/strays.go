@@ -58,7 +58,7 @@ func (s Stray) Down(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		err = each(containers, func(c engine.Container) error { return s.host.Engine.Remove(ctx, c.ID) })
+		err = inParallel(containers, func(c engine.Container) error { return s.host.Engine.Remove(ctx, c.ID) })
 		return errors.Join(err, s.host.Engine.RemoveNetworks(ctx, labels))
 	})
 }

@@ -9,14 +9,13 @@ import (
 	"strings"
 
 	"flinklab/lab/internal/flink"
+	"flinklab/lab/internal/jobfiles"
+	"flinklab/lab/internal/mask"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/workdir"
 )
-
-// maxClientLog bounds how much of what a job's program writes to stderr is kept to explain a failure.
-const maxClientLog = 1 << 20
 
 // Submission is a Flink job to run.
 type Submission struct {
@@ -41,23 +40,23 @@ func (l *Lab) Submit(ctx context.Context, s Submission) error {
 		return problem.Input("%s is not a jar: %w", s.Jar, err).Try("Name a job's jar, or a folder with a pom.xml.")
 	}
 	_ = archive.Close()
-	if err := noteJar(l.folder); err != nil {
+	if err := jobfiles.NoteJar(l.folder); err != nil {
 		return err
 	}
-	if err := memoryOf(l).learn(sqltext.ValuesInArguments(s.Args)); err != nil {
+	if err := mask.For(l.Model).Learn(sqltext.ValuesInArguments(s.Args)); err != nil {
 		return err
 	}
-	jobs, err := l.runProgram(ctx, s)
+	jobs, err := runProgram(ctx, l, s)
 	for _, id := range jobs {
 		if err == nil {
 			err = l.Flink().AwaitRunning(ctx, id)
 		}
 	}
-	return maskErrorFor(ctx, l, err)
+	return maskError(ctx, l, err)
 }
 
-func (l *Lab) runProgram(ctx context.Context, s Submission) (jobs []string, err error) {
-	c, err := l.newClient(workdir.File{Name: "job.jar", Source: s.Jar})
+func runProgram(ctx context.Context, l *Lab, s Submission) (jobs []string, err error) {
+	c, err := newClient(l, workdir.File{Name: "job.jar", Source: s.Jar})
 	if err != nil {
 		return nil, err
 	}
@@ -70,25 +69,21 @@ func (l *Lab) runProgram(ctx context.Context, s Submission) (jobs []string, err 
 		args = append(args, "--fromSavepoint", s.Savepoint)
 	}
 	command := c.command(append(append(args, c.inContainer+"/job.jar"), s.Args...)...)
-	mask := maskerFor(ctx, l)
+	hide := mask.Func(ctx, l.Model)
 	var log strings.Builder
 	stdout := &lineWriter{each: func(line string) error {
 		if id, submitted := strings.CutPrefix(strings.TrimSpace(line), "Job has been submitted with JobID "); submitted {
-			if jobs = append(jobs, id); s.Job != nil {
+			jobs = append(jobs, id)
+			if s.Job != nil {
 				s.Job(id)
 			}
 		}
-		_, err := io.WriteString(cmp.Or(s.Stdout, io.Discard), mask(line))
+		_, err := io.WriteString(cmp.Or(s.Stdout, io.Discard), hide(line))
 		return err
 	}}
-	stderr := &lineWriter{each: func(line string) error {
-		if log.Len() < maxClientLog {
-			log.WriteString(line)
-		}
-		return nil
-	}}
+	stderr := keepStart(&log)
 	command.Stdout, command.Stderr = stdout, stderr
-	status, err := l.Exec(ctx, spec.SQLClient, command)
+	status, err := l.Containers.Exec(ctx, spec.SQLClient, command)
 	if err = errors.Join(err, stdout.Close(), stderr.Close()); err == nil && status != 0 {
 		err = problem.Failure("the job's program failed: %s", flink.RootCause(log.String())).WithLog(log.String())
 	}

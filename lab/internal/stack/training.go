@@ -1,9 +1,9 @@
 package stack
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
+	_ "embed"
 	"errors"
 	"os"
 	"path/filepath"
@@ -13,13 +13,16 @@ import (
 	"flinklab/lab/internal/classlist"
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/labfile"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/records"
-	"flinklab/lab/internal/render"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/workdir"
-	"flinklab/templates"
 )
+
+//go:embed training.sql
+var trainingSQL string
 
 const trainingLimit = 10 * time.Minute
 
@@ -27,9 +30,9 @@ const trainingLimit = 10 * time.Minute
 // the classes that they load. It has the versions of the lab that it trains
 // for, and none of its settings or secrets.
 type trainee struct {
-	host  *Host
-	parts parts
-	lab   *Lab
+	host   *Host
+	wanted spec.Lab
+	lab    *Lab
 }
 
 func (t *trainee) train(ctx context.Context) error {
@@ -38,25 +41,19 @@ func (t *trainee) train(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, trainingLimit)
 	defer cancel()
-	wanted := t.parts.settings
-	settings, err := spec.Resolve(spec.Lab{
+	flink := t.wanted.Flink
+	topics := []spec.Topic{{Name: "training-in"}, {Name: "training-out"}, {Name: "training-totals"}}
+	settings, err := labfile.Resolve(spec.Lab{
 		Preset: "kerberos",
-		Flink:  spec.Flink{Version: wanted.Flink.Version, Image: wanted.Flink.Image, Connector: wanted.Flink.Connector},
-		Kafka:  spec.Kafka{Version: wanted.Kafka.Version, Topics: []spec.Topic{{Name: "training-in"}, {Name: "training-out"}, {Name: "training-totals"}}},
-	}, spec.Overrides{})
-	if err != nil {
-		return err
-	}
-	parts, err := t.host.fetch(ctx, settings, render.Training)
+		Flink:  spec.Flink{Version: flink.Version, Image: flink.Image, Connector: flink.Connector},
+		Kafka:  spec.Kafka{Version: t.wanted.Kafka.Version, Topics: topics},
+	}, labfile.Overrides{})
 	if err != nil {
 		return err
 	}
 	name := "training-" + strings.ToLower(rand.Text()[:6])
-	folder, err := workdir.Named(t.host.Home, name)
-	if err != nil {
-		return err
-	}
-	if t.lab, err = t.host.up(ctx, name, folder, parts, UpOptions{Temporary: true, BeforeStart: unnest}); err != nil {
+	options := UpOptions{Temporary: true, BeforeStart: unnest}
+	if t.lab, err = t.host.up(ctx, name, settings, model.Training, options); err != nil {
 		return err
 	}
 	if err := t.lab.WithKafka(ctx, func(client *kafka.Client) error { return feed(ctx, client) }); err != nil {
@@ -73,11 +70,7 @@ func feed(ctx context.Context, client *kafka.Client) error {
 }
 
 func (t *trainee) exercise(ctx context.Context) error {
-	script, err := templates.FS.ReadFile("flink/training.sql")
-	if err != nil {
-		return err
-	}
-	statements, err := ReadScript("training.sql", bytes.NewReader(script))
+	statements, err := ReadScript("training.sql", strings.NewReader(trainingSQL))
 	if err != nil {
 		return err
 	}
@@ -85,8 +78,9 @@ func (t *trainee) exercise(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	firstRow := flink.Output{Row: func(flink.Row) bool { return false }}
 	for _, statement := range statements {
-		if _, err := session.Execute(ctx, statement.Text, flink.Output{Row: func(flink.Row) bool { return false }}); err != nil {
+		if _, err := session.Execute(ctx, statement.Text, firstRow); err != nil {
 			return err
 		}
 	}
@@ -94,11 +88,12 @@ func (t *trainee) exercise(ctx context.Context) error {
 		return err
 	}
 	// With no input, the SQL client starts, prompts and leaves.
-	if err := t.lab.run(ctx, spec.SQLClient, "bash", "/lab/flink.sh", "client"); err != nil {
+	if err := t.lab.Containers.run(ctx, spec.SQLClient, "bash", "/lab/flink.sh", "client"); err != nil {
 		return err
 	}
 	// Their jobs would compete with the dump.
-	return errors.Join(t.lab.Kill(ctx, t.lab.Spec.Taskmanagers()[0]), t.lab.Kill(ctx, spec.Jobmanager))
+	faults := t.lab.Faults
+	return errors.Join(faults.Kill(ctx, t.lab.Spec.Taskmanagers()[0]), faults.Kill(ctx, spec.Jobmanager))
 }
 
 // dump has the trainee make an archive, and puts it in dir with what goes with it.
@@ -107,14 +102,18 @@ func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
 		return err
 	}
 	folder := t.lab.folder
-	data := folder.Path(t.lab.layout.DataDir(a.service))
-	mounts := map[string]string{"/opt/flink/lib/": folder.Path(spec.SQLClient + "/lib"), render.ArchivesMount: folder.Path(render.ArchivesDir)}
-	if err := classlist.Write(data, mounts, t.lab.layout.Flink.Java); err != nil {
+	data := folder.Path(t.lab.Model.Services.Find(a.service).Container.DataDir)
+	mounts := map[string]string{
+		"/opt/flink/lib/":   folder.Path(spec.SQLClient + "/lib"),
+		model.ArchivesMount: folder.Path(model.ArchivesDir),
+	}
+	if err := classlist.Write(data, mounts, t.lab.Model.Flink.Java); err != nil {
 		return err
 	}
-	if err := t.lab.run(ctx, a.service, "bash", "/lab/"+a.name+".sh", "dump"); err != nil {
+	if err := t.lab.Containers.run(ctx, a.service, "bash", "/lab/"+a.name+".sh", "dump"); err != nil {
 		if ctx.Err() == nil && t.lab.Spec.Flink.Image != "" && a.name == "flink" {
-			return nil // The user's image has a JVM that makes none. An empty entry spares the next start this attempt.
+			// The user's image has a JVM that makes none. An empty entry spares the next start this attempt.
+			return nil
 		}
 		return err
 	}
@@ -128,14 +127,14 @@ func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
 
 // unnest gives a trainee the jars that labs will find beside the archive.
 func unnest(lab *Lab) error {
-	folder := lab.folder.Path(render.ArchivesDir)
+	folder := lab.folder.Path(model.ArchivesDir)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
 	}
-	return classlist.Unnest(lab.folder.Path(spec.SQLClient+"/lib"), folder, render.ArchivesMount)
+	return classlist.Unnest(lab.folder.Path(spec.SQLClient+"/lib"), folder, model.ArchivesMount)
 }
 
-func (t *trainee) dismiss(ctx context.Context) error {
+func (t *trainee) purge(ctx context.Context) error {
 	if t.lab == nil {
 		return nil
 	}

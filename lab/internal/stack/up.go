@@ -6,15 +6,15 @@ import (
 	"crypto/rand"
 	"errors"
 	"io/fs"
-	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"flinklab/lab/internal/credentials"
-	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/kafka"
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/progress"
-	"flinklab/lab/internal/render"
+	"flinklab/lab/internal/runtime"
+	"flinklab/lab/internal/services"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/workdir"
 )
@@ -32,198 +32,199 @@ type UpOptions struct {
 	BeforeStart func(*Lab) error
 }
 
-func (o UpOptions) mode() render.Mode {
+func (o UpOptions) mode() model.Mode {
 	if o.Stock {
-		return render.Stock
+		return model.Stock
 	}
-	return render.Tuned
+	return model.Tuned
 }
 
-// Up does what is left to do for the named lab to run with these settings, and
-// returns when a first statement would work. Once the lab has a folder it is
-// returned even with an error, for the caller to inspect or remove.
-func (h *Host) Up(ctx context.Context, name string, settings spec.Lab, options UpOptions) (*Lab, error) {
-	folder, err := workdir.Named(h.Home, name)
-	if err != nil {
-		return nil, err
-	}
-	parts, err := h.fetch(ctx, settings, options.mode())
-	if err != nil {
-		return nil, err
-	}
-	return h.up(ctx, name, folder, parts, options)
+// startup is one lab on its way up. Each phase fills in what the later ones need.
+type startup struct {
+	host     *Host
+	name     string
+	folder   workdir.Dir
+	settings spec.Lab
+	mode     model.Mode
+	options  UpOptions
+
+	packages packages
+	unlock   func()
+	// lab is the lab as it shall be. Before is the lab as it was, or nil if the folder is new.
+	lab, before *Lab
+	// composed lists the services of the compose file, and held those that are started later.
+	composed, held []string
 }
 
-func (h *Host) up(ctx context.Context, name string, folder workdir.Dir, parts parts, options UpOptions) (*Lab, error) {
-	unlock, err := folder.Lock(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	lab, before, err := h.draft(name, folder, parts, options.Temporary)
-	if err != nil {
-		return nil, err
-	}
-	if err := lab.write(ctx, parts.sources, before); err != nil {
-		return lab, err
-	}
-	if before != nil && before.layout.DataDir("kafka1") != lab.layout.DataDir("kafka1") {
-		progress.Notice(ctx, "Another Kafka version or number of brokers has topics of its own. The earlier ones stay in %s.", folder.Path("data"))
-	}
-	if before != nil && before.Spec.Network != lab.Spec.Network {
-		// Compose would move the containers to the new network, and lose their service names on the way.
-		if err := lab.dismantle(ctx, true); err != nil {
-			return lab, err
-		}
-	}
-	if options.BeforeStart != nil {
-		if err := options.BeforeStart(lab); err != nil {
-			return lab, err
-		}
-	}
-	return lab, lab.start(ctx, parts.sources, before)
-}
+type phase func(context.Context) error
 
-// draft returns the lab as it shall be and, if the folder has one, as it was.
-func (h *Host) draft(name string, folder workdir.Dir, parts parts, temporary bool) (lab, before *Lab, err error) {
-	saved, err := loadState(folder)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		saved = state{Format: stateFormat, Secrets: credentials.New(), Temporary: temporary}
-	case err != nil:
-		return nil, nil, err
-	default:
-		if before, err = h.lab(name, folder, saved); err != nil {
-			return nil, nil, err
-		}
-	}
-	saved.Secrets.Token = cmp.Or(saved.Secrets.Token, rand.Text())
-	saved.Spec, saved.Mode, saved.Temporary = parts.settings, parts.mode, saved.Temporary && temporary
-	if lab, err = h.lab(name, folder, saved); err != nil {
-		return nil, nil, err
-	}
-	lab.layout.Images, lab.layout.User = parts.images, h.Engine.HostUser()
-	if lab.Spec.Security.TLS() {
-		err = lab.layout.Secrets.Certify(lab.Spec.Security.User, spec.Admin, lab.layout.BrokerNames())
-	}
-	if err == nil && lab.temporary {
-		lab.release, _, err = folder.Claim()
-	}
-	return lab, before, err
-}
-
-// write brings the folder up to date, and removes the containers whose files change.
-func (l *Lab) write(ctx context.Context, sources render.Sources, before *Lab) error {
-	return progress.Phase(ctx, "Write the lab's folder", func() error {
-		containers, err := l.containers(ctx)
-		if err != nil {
-			return err
-		}
-		if err := l.choosePorts(containers); err != nil {
-			return err
-		}
-		plan, err := makeWay(ctx, l, before, sources, containers)
-		if err != nil {
-			return err
-		}
-		// The secrets are saved first: files that hold them must not outlive them.
-		if err := l.save(); err != nil {
-			return err
-		}
-		if err := l.makeDataDirs(); err != nil {
-			return err
-		}
-		l.host.withSpares(ctx, plan.TakeSpares)
-		if err := plan.Apply(func() error { return l.createEarly(ctx, containers) }); err != nil {
-			return err
-		}
-		if l.format != stateFormat {
-			l.format = stateFormat
-			if err := l.save(); err != nil {
-				return err
-			}
-		}
-		return render.Validate(ctx, l.folder)
-	})
-}
-
-// makeWay plans the writing of the files, and removes the containers that must not outlast it.
-func makeWay(
-	ctx context.Context, lab, before *Lab, sources render.Sources, containers []engine.Container,
-) (*workdir.Plan, error) {
-	if lab.format != stateFormat {
-		return upgrade(ctx, lab, before, sources)
-	}
-	files, err := render.Files(lab.layout, sources)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := lab.folder.Plan(files)
-	if err != nil {
-		return nil, err
-	}
-	return plan, lab.retire(ctx, outdated(containers, plan.Changes()))
-}
-
-// createEarly makes a new lab's containers before its jars are copied. Making a
-// container flushes the disk, which a gigabyte of fresh copies would hold up.
-func (l *Lab) createEarly(ctx context.Context, existing []engine.Container) error {
-	if len(existing) == 0 && l.layout.Home != "" {
-		_ = l.compose(ctx, "up", "--no-start") // starting them meets the same error, and knows what to do
-	}
-	return ctx.Err()
-}
-
-func (l *Lab) compose(ctx context.Context, args ...string) error {
-	return l.host.Engine.Compose(ctx, l.Dir, append([]string{"--project-name", l.folder.Project()}, args...)...)
-}
-
-// outdated picks the containers that would go on with old files. Compose sees to changes of its own file.
-func outdated(containers []engine.Container, changed []string) []engine.Container {
-	return slices.DeleteFunc(slices.Clone(containers), func(container engine.Container) bool {
-		return !slices.ContainsFunc(changed, func(name string) bool {
-			return strings.HasPrefix(name, serviceOf(container)+"/") ||
-				strings.HasPrefix(name, "launch/") && !strings.HasPrefix(name, render.ArchivesDir)
-		})
-	})
-}
-
-// makeDataDirs keeps Docker from making them, which it would do as root.
-func (l *Lab) makeDataDirs() error {
-	for _, service := range l.Services() {
-		if err := os.MkdirAll(l.folder.Path(l.layout.DataDir(service)), 0o700); err != nil {
+// run takes the phases in order, until one fails.
+func (s *startup) run(ctx context.Context, phases ...phase) error {
+	for _, next := range phases {
+		if err := next(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *Lab) start(ctx context.Context, sources render.Sources, before *Lab) error {
-	if err := l.composeUp(ctx, sources); err != nil {
-		return err
-	}
-	return l.await(ctx, func(ctx context.Context, client *kafka.Client) error { return l.provision(ctx, client, before) })
+// Up does what is left to do for the named lab to run with these settings, and
+// returns when a first statement would work. Once the lab has a folder it is
+// returned even with an error, for the caller to inspect or remove.
+func (h *Host) Up(ctx context.Context, name string, settings spec.Lab, options UpOptions) (*Lab, error) {
+	return h.up(ctx, name, settings, options.mode(), options)
 }
 
-func (l *Lab) composeUp(ctx context.Context, sources render.Sources) error {
-	containers, err := l.containers(ctx)
-	if err == nil {
-		err = l.heal(ctx, containers)
+func (h *Host) up(ctx context.Context, name string, settings spec.Lab, mode model.Mode, options UpOptions) (*Lab, error) {
+	folder, err := workdir.Named(h.Home, name)
+	if err != nil {
+		return nil, err
+	}
+	s := &startup{host: h, name: name, folder: folder, settings: settings, mode: mode, options: options, unlock: func() {}}
+	defer func() { s.unlock() }()
+	err = s.run(ctx, s.fetch, s.addArchives, s.lock, s.declare, s.write, s.compareSettings, s.callBeforeStart, s.start)
+	err = s.finish(ctx, err)
+	return s.lab, err
+}
+
+// finish takes the outcome of the phase start. If a port was taken it tries others, and then it waits for the lab.
+func (s *startup) finish(ctx context.Context, err error) error {
+	for attempt := 1; errors.Is(err, runtime.ErrPortTaken) && attempt < portAttempts; attempt++ {
+		progress.Notice(ctx, "Another program took one of the lab's ports, so it gets a different one.")
+		err = s.run(ctx, s.write, s.start)
 	}
 	if err != nil {
 		return err
 	}
-	l.noteDeparted(ctx)
-	for attempt := 1; ; attempt++ {
-		err := progress.Phase(ctx, "Start the containers", func() error {
-			return l.compose(ctx, "up", "--detach", "--remove-orphans")
-		})
-		if !errors.Is(err, engine.ErrPortTaken) || attempt == portAttempts {
-			return err
-		}
-		progress.Notice(ctx, "Another program took one of the lab's ports, so it gets a different one.")
-		if err := l.write(ctx, sources, l); err != nil {
+	return awaitReady(ctx, s.lab, s.held, func(ctx context.Context, client *kafka.Client) error {
+		return provision(ctx, client, s.lab, s.before)
+	})
+}
+
+// Render writes a lab into dir, for plain `docker compose up` to run without lab.
+func (h *Host) Render(ctx context.Context, dir string, settings spec.Lab, options UpOptions) (*Lab, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	name := workdir.NameFrom(filepath.Base(dir))
+	s := &startup{host: h, name: name, folder: workdir.Dir(dir), settings: settings, mode: options.mode()}
+	err = s.run(ctx, s.fetch, s.addArchives, s.declare, s.disown, s.write)
+	if err != nil || !needsProvisioning(settings) {
+		return s.lab, err
+	}
+	// Only a running Kafka can store topics, ACLs and SCRAM passwords. They then stay in the folder.
+	err = s.finish(ctx, s.start(ctx))
+	return s.lab, errors.Join(err, s.lab.Containers.removeAll(context.WithoutCancel(ctx), true))
+}
+
+func (s *startup) fetch(ctx context.Context) error {
+	return progress.Phase(ctx, "Get the images and jars", func() (err error) {
+		s.packages, err = fetchPackages(ctx, s.host, s.settings, false)
+		return err
+	})
+}
+
+func (s *startup) addArchives(ctx context.Context) (err error) {
+	if s.mode == model.Tuned {
+		s.packages.Archives, err = archiveFiles(ctx, s.host, s.settings, s.packages)
+	}
+	return err
+}
+
+func (s *startup) lock(ctx context.Context) error {
+	unlock, err := s.folder.Lock(ctx)
+	if err == nil {
+		s.unlock = unlock
+	}
+	return err
+}
+
+// declare makes the lab's model, with the secrets and ports that its folder has, or with new secrets.
+func (s *startup) declare(context.Context) error {
+	saved, err := loadState(s.folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		saved, err = state{Format: stateFormat, Secrets: credentials.New(), Temporary: s.options.Temporary}, nil
+	} else if err == nil {
+		s.before, err = s.host.newLab(s.name, s.folder, saved)
+	}
+	if err != nil {
+		return err
+	}
+	saved.Secrets.Token = cmp.Or(saved.Secrets.Token, rand.Text())
+	saved.Spec, saved.Mode, saved.Temporary = s.settings, s.mode, saved.Temporary && s.options.Temporary
+	lab, err := s.host.newLab(s.name, s.folder, saved)
+	if err != nil {
+		return err
+	}
+	lab.Model.Sources = s.packages.Sources
+	if err := services.Certify(lab.Model); err != nil {
+		return err
+	}
+	if lab.temporary {
+		if lab.release, _, err = s.folder.Claim(); err != nil {
 			return err
 		}
 	}
+	s.lab = lab
+	return nil
+}
+
+// disown makes the lab one that no LAB_HOME manages, so that `lab ls` and `lab prune` leave it alone.
+func (s *startup) disown(context.Context) error {
+	s.lab.Model.Home = ""
+	return nil
+}
+
+// compareSettings deals with the changes of settings that writing the files does not cover.
+func (s *startup) compareSettings(ctx context.Context) error {
+	if s.before == nil {
+		return nil
+	}
+	topicsDir := func(lab *Lab) string { return lab.Model.Services.Find(lab.Spec.Brokers()[0]).Container.DataDir }
+	if topicsDir(s.before) != topicsDir(s.lab) {
+		progress.Notice(ctx, "Another Kafka version or number of brokers has topics of its own. The earlier ones stay in %s.",
+			s.folder.Path("data"))
+	}
+	if s.before.Spec.Network != s.lab.Spec.Network {
+		// Compose would move the containers to the new network, and lose their service names on the way.
+		return s.lab.Containers.removeAll(ctx, true)
+	}
+	return nil
+}
+
+func (s *startup) callBeforeStart(context.Context) error {
+	if s.options.BeforeStart == nil {
+		return nil
+	}
+	return s.options.BeforeStart(s.lab)
+}
+
+// start starts the containers, except those that wait for another service or run once.
+func (s *startup) start(ctx context.Context) error {
+	containers := s.lab.Containers
+	existing, err := containers.list(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.lab.Faults.undoAll(ctx, existing); err != nil {
+		return err
+	}
+	noteDeparted(ctx, containers)
+	held := s.lab.Model.Services.Where(isHeld)
+	now := runtime.Selection{All: len(held) == 0}
+	if !now.All {
+		now.Services = slices.DeleteFunc(slices.Clone(s.composed), func(name string) bool { return held.Find(name) != nil })
+	}
+	err = progress.Phase(ctx, "Start the containers", func() error { return containers.runtime.Apply(ctx, now) })
+	if err != nil || now.All {
+		return err
+	}
+	// A task that is done does not run again, unless its container has just been replaced.
+	existing, err = containers.list(ctx)
+	s.held = held.Where(func(service *model.Service) bool {
+		container, _ := containerOf(existing, service.Name)
+		return !isDone(service, container)
+	}).Names()
+	return err
 }

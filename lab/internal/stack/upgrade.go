@@ -14,14 +14,10 @@ import (
 // backupDir holds the user's edited files as they were before an upgrade.
 const backupDir = ".lab/format-1/"
 
-// upgrade is makeWay for a lab of format 1, which has no login and an open network. It takes the lab
-// down, because a network's options cannot change. If it is interrupted, it can be run again.
-func upgrade(ctx context.Context, lab, before *Lab, sources render.Sources) (*workdir.Plan, error) {
-	files, err := render.Files(lab.layout, sources)
-	if err != nil {
-		return nil, err
-	}
-	upgraded, err := keepEdits(lab, render.Unaffected(lab.layout, before.layout, sources), files)
+// upgrade plans the files of a lab of format 1, which has no login and an open network.
+// It takes the lab down, because a network's options cannot change. After an interruption it can run again.
+func upgrade(ctx context.Context, lab, before *Lab, files []workdir.File) (*workdir.Plan, error) {
+	upgraded, err := keepEdits(lab, render.Unaffected(lab.Model, before.Model), files)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +26,7 @@ func upgrade(ctx context.Context, lab, before *Lab, sources render.Sources) (*wo
 		return nil, err
 	}
 	progress.Notice(ctx, "An earlier release made this lab. Flink now gets a login; the topics and your edits stay.")
-	if err := lab.dismantle(ctx, true); err != nil {
+	if err := lab.Containers.removeAll(ctx, true); err != nil {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(upgraded)) {
@@ -45,7 +41,7 @@ func upgrade(ctx context.Context, lab, before *Lab, sources render.Sources) (*wo
 // keepEdits marks the edited files for the plan to leave, and returns the new text of those that need one.
 // A file that new settings affect is not marked: it clashes with an edit, as it always does.
 func keepEdits(lab *Lab, unaffected map[string]bool, files []workdir.File) (map[string][]byte, error) {
-	edits, err := lab.Edits()
+	edits, err := lab.Files.Edits()
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +54,7 @@ func keepEdits(lab *Lab, unaffected map[string]bool, files []workdir.File) (map[
 		if err != nil {
 			return nil, err
 		}
-		text, err := render.Upgrade(lab.layout, file, edited)
+		text, err := render.Upgrade(lab.Model, file, edited)
 		if err != nil {
 			return nil, problem.Input("cannot add this release's settings to %s: %w", lab.folder.Path(file.Name), err).
 				Try("Nothing was changed. Move the file away, run the command again, and repeat your edits in the new one.")

@@ -2,7 +2,7 @@ package stack
 
 import (
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/render"
+	flinkservice "flinklab/lab/internal/services/flink"
 	"flinklab/lab/internal/spec"
 )
 
@@ -22,11 +22,11 @@ func WebPageOf(lab *Lab, service string) (WebPage, error) {
 	if !HasLogin(lab) {
 		return WebPage{}, noLoginYet(lab)
 	}
-	return WebPage{Link: FlinkLink(lab), File: lab.folder.Path(render.LoginFile)}, nil
+	return WebPage{Link: FlinkLink(lab), File: lab.folder.Path(flinkservice.LoginFile)}, nil
 }
 
 // FlinkLink opens Flink's web UI logged in. It holds the lab's token, so show it to the owner only, and never save it.
-func FlinkLink(lab *Lab) string { return lab.layout.LoginURL() }
+func FlinkLink(lab *Lab) string { return lab.Model.LoginURL() }
 
 // HasLogin is false for a lab of an earlier release, until its next Up.
 func HasLogin(lab *Lab) bool { return lab.format == stateFormat }

@@ -6,8 +6,10 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 )
+
+// AsideFolder holds files that may be a job's or the user's. No container sees it.
+const AsideFolder = "set-aside"
 
 // Change is how a file differs from what lab wrote.
 type Change string
@@ -26,19 +28,15 @@ type Edit struct {
 }
 
 // isOutput reports whether lab or its containers write the named file or folder while a lab runs.
-func isOutput(name string) bool {
-	return slices.ContainsFunc([]string{
-		".lab", "data/kafka-*", "data/kdc-*", "data/flink/clients",
-		"data/flink/checkpoints/" + strings.Repeat("[0-9a-f]", 32), "data/flink/savepoints/savepoint-??????-????????????",
-		"jobmanager/log", "taskmanager*/log", "sql-client/log", "sql-client/sql-history",
-	}, func(pattern string) bool {
+func isOutput(name string, outputs []string) bool {
+	return name == ".lab" || slices.ContainsFunc(outputs, func(pattern string) bool {
 		matches, _ := path.Match(pattern, name)
 		return matches
 	})
 }
 
 // survey sorts the folder's content into lab's own and the user's edits.
-func (d Dir) survey() (own []string, edits []Edit, err error) {
+func (d Dir) survey(outputs []string) (own []string, edits []Edit, err error) {
 	written, err := d.manifest()
 	if err != nil {
 		return nil, nil, err
@@ -59,7 +57,7 @@ func (d Dir) survey() (own []string, edits []Edit, err error) {
 			return err
 		case name == AsideFolder && entry.IsDir():
 			return fs.SkipDir
-		case isOutput(name):
+		case isOutput(name, outputs):
 			own = append(own, name)
 			if entry.IsDir() {
 				return fs.SkipDir
@@ -72,9 +70,9 @@ func (d Dir) survey() (own []string, edits []Edit, err error) {
 	return own, edits, err
 }
 
-// Edits lists how the folder differs from what lab wrote.
-func (d Dir) Edits() ([]Edit, error) {
-	_, edits, err := d.survey()
+// Edits lists how the folder differs from what lab wrote. Outputs are patterns for what containers write.
+func (d Dir) Edits(outputs ...string) ([]Edit, error) {
+	_, edits, err := d.survey(outputs)
 	return edits, err
 }
 
@@ -84,8 +82,9 @@ func (e Edit) isUsersOwn() bool {
 }
 
 // Purge deletes what lab made, and returns the names of the user's files, which it leaves.
-func (d Dir) Purge() (kept []string, err error) {
-	own, edits, err := d.survey()
+// Outputs are patterns for what containers write.
+func (d Dir) Purge(outputs ...string) (kept []string, err error) {
+	own, edits, err := d.survey(outputs)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -101,8 +100,8 @@ func (d Dir) Purge() (kept []string, err error) {
 	// The records go last, so that an interrupted purge can be repeated.
 	own = append(slices.DeleteFunc(own, func(name string) bool { return name == ".lab" }), ".lab")
 	for _, name := range own {
-		if err := d.Remove(name); err != nil && !d.isBehindLink(name) {
-			return nil, cannotWrite(err)
+		if err := d.Remove(name); err != nil && !d.IsBehindLink(name) {
+			return nil, CannotWrite(err)
 		}
 	}
 	d.removeEmpty(".")
@@ -112,8 +111,8 @@ func (d Dir) Purge() (kept []string, err error) {
 	return kept, nil
 }
 
-// isBehindLink reports whether one of the folders above the named file has been replaced by a link.
-func (d Dir) isBehindLink(name string) bool {
+// IsBehindLink reports whether one of the folders above the named file has been replaced by a link.
+func (d Dir) IsBehindLink(name string) bool {
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 		if info, err := os.Lstat(d.Path(folder)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return true

@@ -1,6 +1,7 @@
 package workdir
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -33,7 +34,15 @@ type File struct {
 	Content   []byte
 	Source    string
 	Ownership Ownership
+	// Mode, if it is 0, is that of the file which is replaced, or else private.
+	Mode fs.FileMode
 }
+
+// The modes of a file that a container reads under a user of its own. The folders above it stay private.
+const (
+	Readable fs.FileMode = 0o644
+	Runnable fs.FileMode = 0o755
+)
 
 const (
 	stagingDir   = ".lab/staging"
@@ -98,8 +107,13 @@ func (d Dir) Remove(name string) error {
 	return d.inside(func(root *os.Root) error { return root.RemoveAll(name) })
 }
 
-// Put writes f, whole or not at all, for its owner's eyes only.
-func (d Dir) Put(f File) error { return d.place(f.Name, f.writeTo) }
+// Put writes f, whole or not at all.
+func (d Dir) Put(f File) error {
+	if old, err := os.Lstat(d.Path(f.Name)); f.Mode == 0 && err == nil && old.Mode().IsRegular() {
+		f.Mode = old.Mode().Perm()
+	}
+	return d.place(f.Name, f.writeTo)
+}
 
 // place gives a name to the file that stage leaves at a path out of everyone's way.
 func (d Dir) place(name string, stage func(staged string) error) error {
@@ -115,14 +129,14 @@ func (d Dir) place(name string, stage func(staged string) error) error {
 	}
 	if err != nil {
 		_ = os.Remove(d.Path(staged))
-		return cannotWrite(err)
+		return CannotWrite(err)
 	}
 	return nil
 }
 
 func (f File) writeTo(target string) error {
 	if f.Source == "" {
-		return os.WriteFile(target, f.Content, 0o600)
+		return errors.Join(os.WriteFile(target, f.Content, 0o600), os.Chmod(target, cmp.Or(f.Mode, 0o600)))
 	}
 	// A link lets all labs map one start-up archive. Other files must be independent copies.
 	if !f.isCopy() && os.Link(f.Source, target) == nil {
@@ -148,4 +162,14 @@ func Copy(source, target string) error {
 	}
 	_, err = io.Copy(to, from)
 	return errors.Join(err, to.Close(), os.Chtimes(target, time.Time{}, info.ModTime()))
+}
+
+// Append adds to the end of one of lab's own records.
+func (d Dir) Append(name string, content []byte) error {
+	file, err := os.OpenFile(d.Path(name), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
 }

@@ -139,7 +139,7 @@ func (p *Plan) Changes() []string {
 // Apply carries the plan out. If it is interrupted, the next plan does the rest.
 // BeforeCopies is called, if any file is to be copied, once all the others are in place.
 func (p *Plan) Apply(beforeCopies func() error) error {
-	if err := p.announce(); err != nil {
+	if err := p.recordPending(); err != nil {
 		return err
 	}
 	for _, name := range p.remove {
@@ -179,9 +179,9 @@ func (p *Plan) Apply(beforeCopies func() error) error {
 	return p.dir.Remove(recordName(pendingRecord))
 }
 
-// announce keeps the files that Apply has written from passing for the user's own,
-// and those that it has not for ones that the user deleted, should it be interrupted.
-func (p *Plan) announce() error {
+// recordPending lists the files that are about to be written. After an interruption, the next plan
+// then does not take a written one for the user's edit, or a missing one for a file that they deleted.
+func (p *Plan) recordPending() error {
 	written, err := p.dir.manifest()
 	if err != nil || len(p.write) == 0 {
 		return err

@@ -130,7 +130,8 @@ func TestPurgeLeavesOnlyTheUsersFiles(t *testing.T) {
 	for _, name := range []string{"init.sql", "kafka1/server.properties", "notes/todo.txt", "data/flink/input.csv", "data/kafka-4-x1/log", "jobmanager/log/x.log"} {
 		put(t, d, name, "changed")
 	}
-	kept, err := d.Purge()
+	outputs := []string{"data/kafka-*", "jobmanager/log"}
+	kept, err := d.Purge(outputs...)
 	must(t, err)
 	slices.Sort(kept)
 	if want := []string{"data/flink/input.csv", "init.sql", "notes/todo.txt"}; !slices.Equal(kept, want) {
@@ -139,7 +140,7 @@ func TestPurgeLeavesOnlyTheUsersFiles(t *testing.T) {
 	for _, name := range kept {
 		put(t, d, name, absent)
 	}
-	_, err = d.Purge()
+	_, err = d.Purge(outputs...)
 	must(t, err)
 	if _, err := os.Stat(string(d)); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the folder is still there: %v", err)

@@ -18,7 +18,7 @@ const sparesRecord = "spares"
 
 // TakeSpares moves those of a new lab's copies into place that the folder has. Apply makes the rest.
 func (p *Plan) TakeSpares(folder string) {
-	if len(p.spares) == 0 || p.announce() != nil {
+	if len(p.spares) == 0 || p.recordPending() != nil {
 		return
 	}
 	p.write = slices.DeleteFunc(p.write, func(file File) bool {
@@ -51,7 +51,7 @@ func (d Dir) LeaveSpares(folder string) {
 		}
 	}
 	for name, spare := range spares {
-		if !d.isBehindLink(name) && untouchedSince(d.Path(name), made.ModTime()) {
+		if !d.IsBehindLink(name) && untouchedSince(d.Path(name), made.ModTime()) {
 			_ = os.Rename(d.Path(name), filepath.Join(folder, spare))
 		}
 	}

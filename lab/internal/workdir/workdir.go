@@ -122,7 +122,7 @@ func (d Dir) Claim() (release func(), claimed bool, err error) {
 
 func lockAt(path string) (*flock.Flock, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, cannotWrite(err)
+		return nil, CannotWrite(err)
 	}
 	return flock.New(path), nil
 }
@@ -153,7 +153,8 @@ func recordName(record string) string { return ".lab/" + record + ".json" }
 
 func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
-func cannotWrite(err error) error {
+// CannotWrite describes a failure to write to a lab's folder.
+func CannotWrite(err error) error {
 	return problem.Env("cannot write the lab's folder: %w", err).
 		Try("Free some disk space or fix the permissions, or set LAB_HOME to another folder; then run the command again.")
 }

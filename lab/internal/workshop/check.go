@@ -39,10 +39,10 @@ func (s *Session) Check(ctx context.Context) ([]Verdict, error) {
 	if !s.saved.Ready {
 		return nil, problem.Input("setting up %s was interrupted", s.Place()).Try("Finish it with `lab workshop reset --keep-files`.")
 	}
-	if err := s.Lab.CheckUp(ctx); err != nil {
+	if err := s.Lab.Containers.CheckUp(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.Lab.Alive(ctx); err != nil {
+	if err := s.Lab.Containers.Alive(ctx); err != nil {
 		return nil, err
 	}
 	return s.check(ctx, 0)

@@ -4,8 +4,11 @@ import (
 	"slices"
 	"time"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/yamldoc"
 )
 
 // mostSought bounds a topic check, which compares each of its records with each of the topic's.
@@ -18,21 +21,21 @@ const (
 )
 
 // complete checks a lesson that follows one with the inherited lab, and returns the lab that it leaves.
-func (l *Lesson) complete(document *spec.Document, inherited *spec.Lab) *spec.Lab {
+func (l *Lesson) complete(document *yamldoc.Document, inherited *spec.Lab) *spec.Lab {
 	if l.Lab == nil {
 		l.Lab = inherited
 	} else {
-		document.ResolveLab(l.Lab, spec.Overrides{})
+		labfile.ResolveIn(document, l.Lab, labfile.Overrides{})
 	}
 	solved := l.Lab
 	if l.Solution.Lab != nil {
 		solved = l.Solution.Lab
-		document.ResolveLab(solved, spec.Overrides{})
+		labfile.ResolveIn(document, solved, labfile.Overrides{})
 	}
-	document.CheckSteps(*l.Lab, l.Setup)
-	document.CheckSteps(*l.Lab, l.Jobs)
-	document.CheckSteps(*l.Lab, l.Shows)
-	document.CheckSteps(*solved, l.Solution.Steps)
+	runner.CheckSteps(document, *l.Lab, l.Setup)
+	runner.CheckSteps(document, *l.Lab, l.Jobs)
+	runner.CheckSteps(document, *l.Lab, l.Shows)
+	runner.CheckSteps(document, *solved, l.Solution.Steps)
 	if len(l.Checks) == 0 {
 		document.Report(&l.Checks, problem.Input("the lesson has no checks"))
 	}
@@ -42,7 +45,7 @@ func (l *Lesson) complete(document *spec.Document, inherited *spec.Lab) *spec.La
 	return solved
 }
 
-func (c *Check) complete(document *spec.Document, lab spec.Lab) {
+func (c *Check) complete(document *yamldoc.Document, lab spec.Lab) {
 	if kinds := slices.DeleteFunc([]bool{c.Topic != nil, c.Job != nil, len(c.Steps) > 0}, func(set bool) bool { return !set }); len(kinds) != 1 {
 		document.Report(c, problem.Input("a check needs exactly one of: topic, job, steps"))
 	}
@@ -61,20 +64,20 @@ func (c *Check) complete(document *spec.Document, lab spec.Lab) {
 	for i := range c.Steps {
 		document.Report(&c.Steps[i], hurry(&c.Steps[i]))
 	}
-	document.CheckSteps(lab, c.Steps)
+	runner.CheckSteps(document, lab, c.Steps)
 	for _, step := range c.Steps {
 		if step.Query == nil {
 			continue
 		}
 		// A query's line in workshop.yaml would only puzzle the attendee whose table fails it.
 		for i := range step.Query.SQL.Statements {
-			step.Query.SQL.Statements[i].At = spec.Position{}
+			step.Query.SQL.Statements[i].At = yamldoc.Position{}
 		}
 	}
 }
 
 // hurry shortens a step's default wait, and refuses a verb that would change the attendee's lab.
-func hurry(step *spec.Step) error {
+func hurry(step *runner.Step) error {
 	switch {
 	case step.Expect != nil && step.Expect.Within == 0:
 		step.Expect.Within = expectWithin

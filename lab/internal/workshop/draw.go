@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"flinklab/lab/internal/explain"
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/repro"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
 )
 
@@ -34,13 +36,13 @@ func drawRecipe(seed string, all bool) (*repro.Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	usual, err := spec.Resolve(spec.Lab{}, spec.Overrides{})
+	usual, err := labfile.Resolve(spec.Lab{}, labfile.Overrides{})
 	if err != nil {
 		return nil, err
 	}
 	for _, id := range ids {
 		// An entry that has no recipe can be explained, but not caused.
-		if recipe, err := repro.Load(id, spec.Overrides{}); err == nil && (all || needsOnly(recipe, usual)) {
+		if recipe, err := repro.Load(id, labfile.Overrides{}); err == nil && (all || needsOnly(recipe, usual)) {
 			return recipe, nil
 		}
 	}
@@ -49,7 +51,7 @@ func drawRecipe(seed string, all bool) (*repro.Recipe, error) {
 
 // needsOnly reports whether a recipe runs with what was fetched for the usual lab, as it must with no network.
 func needsOnly(recipe *repro.Recipe, usual spec.Lab) bool {
-	fetches := func(step spec.Step) bool {
+	fetches := func(step runner.Step) bool {
 		return step.Submit != nil || step.Error != nil && step.Error.Submit != nil ||
 			step.Change != nil && (len(step.Change.Add) > 0 || step.Change.Connector != "")
 	}

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/markdown"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/repro"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
 	"flinklab/lab/internal/workdir"
 )
@@ -83,7 +83,7 @@ func openDrill(host *stack.Host, lab *stack.Lab, saved record) (*Drill, error) {
 		return nil, problem.Input("the drill in %s was interrupted, or set up by another release of lab", lab.Name).
 			Try("Start it again with `lab workshop drill --seed %s`.", saved.Seed)
 	}
-	recipe, err := repro.Load(ids[found], spec.Overrides{})
+	recipe, err := repro.Load(ids[found], labfile.Overrides{})
 	return &Drill{Lab: lab, host: host, recipe: recipe, saved: saved}, err
 }
 
@@ -120,7 +120,7 @@ func (d *Drill) Options() DrillOptions {
 func (d *Drill) Check(ctx context.Context) (found, err error) { return d.check(ctx, flowPatience) }
 
 func (d *Drill) check(ctx context.Context, patience time.Duration) (found, err error) {
-	if err := d.Lab.CheckUp(ctx); err != nil {
+	if err := d.Lab.Containers.CheckUp(ctx); err != nil {
 		return nil, err
 	}
 	trial := repro.Attach(d.host, d.Lab, d.recipe)
@@ -131,7 +131,7 @@ func (d *Drill) check(ctx context.Context, patience time.Duration) (found, err e
 
 // Solve keeps a copy of the attendee's files, mends the lab, and checks it.
 func (d *Drill) Solve(ctx context.Context) (fix repro.Fix, found, err error) {
-	if err := d.Lab.CheckUp(ctx); err != nil {
+	if err := d.Lab.Containers.CheckUp(ctx); err != nil {
 		return fix, nil, err
 	}
 	err = inFolder(ctx, d.Lab.Dir, func(folder *workFolder) error {

@@ -57,5 +57,5 @@ func (s *Session) renewACLs(ctx context.Context) error {
 	if own == nil || len(granted) == 0 {
 		return nil
 	}
-	return errors.Join(s.Lab.Revoke(ctx, granted...), s.Lab.Grant(ctx, *own...))
+	return s.Lab.Faults.ChangeACLs(ctx, granted, *own)
 }

@@ -68,7 +68,7 @@ func (s *Session) enter(ctx context.Context, lesson *Lesson, files fileSet) erro
 		if err := s.furnishIn(ctx, folder, files); err != nil || s.Lab == nil {
 			return err
 		}
-		return s.Lab.Revert(ctx, folder.keepCopy)
+		return s.Lab.Files.Revert(ctx, folder.keepCopy)
 	})
 	if err != nil {
 		return err

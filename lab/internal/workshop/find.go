@@ -46,7 +46,7 @@ func findLab(ctx context.Context, host *stack.Host, name string) (*stack.Lab, er
 		_, err := loadRecord(lab.Dir)
 		return errors.Is(err, fs.ErrNotExist)
 	})
-	labs = prefer(labs, func(lab *stack.Lab) bool { return lab.CheckUp(ctx) == nil })
+	labs = prefer(labs, func(lab *stack.Lab) bool { return lab.Containers.CheckUp(ctx) == nil })
 	labs = prefer(labs, func(lab *stack.Lab) bool {
 		saved, err := loadRecord(lab.Dir)
 		return err == nil && holdsWorkingDirectory(saved.Folder)

@@ -65,7 +65,7 @@ func (f *workFolder) keepCopy(lab *os.Root, name string) error {
 
 // keepEdits copies the files of a lab's own that have been changed.
 func (f *workFolder) keepEdits(lab *stack.Lab) error {
-	edits, err := lab.Edits()
+	edits, err := lab.Files.Edits()
 	for _, edit := range edits {
 		if edit.Change == workdir.Modified {
 			err = errors.Join(err, f.keepCopy(f.root, edit.Name))

@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/workdir"
+	"flinklab/lab/internal/yamldoc"
 	"flinklab/scenarios"
 )
 
@@ -21,14 +22,14 @@ const (
 )
 
 // Shipped lists the workshops that ship with lab.
-func Shipped() ([]spec.Listing, error) {
-	listings := []spec.Listing{}
+func Shipped() ([]labfile.Listing, error) {
+	listings := []labfile.Listing{}
 	for _, id := range ShippedNames() {
 		w, err := Load(id)
 		if err != nil {
 			return nil, err
 		}
-		listings = append(listings, spec.Listing{ID: id, Title: w.Title})
+		listings = append(listings, labfile.Listing{ID: id, Title: w.Title})
 	}
 	return listings, nil
 }
@@ -51,7 +52,7 @@ func Load(nameOrPath string) (*Workshop, error) {
 		return nil, err
 	}
 	document.CheckVersion(&w.Version)
-	document.ResolveLab(&w.Lab, spec.Overrides{})
+	labfile.ResolveIn(document, &w.Lab, labfile.Overrides{})
 	w.readIntroduction(document)
 	if len(w.Lessons) == 0 {
 		document.Report(&w.Lessons, problem.Input("the workshop has no lessons"))
@@ -73,10 +74,10 @@ func Load(nameOrPath string) (*Workshop, error) {
 	return w, nil
 }
 
-func (w *Workshop) decode(nameOrPath string) (*spec.Document, error) {
+func (w *Workshop) decode(nameOrPath string) (*yamldoc.Document, error) {
 	if id := strings.ToLower(nameOrPath); slices.Contains(ShippedNames(), id) {
 		w.ID, w.Source = id, id
-		return spec.DecodeFS(scenarios.FS, path.Join(shippedFolder, id, workshopFile), w)
+		return yamldoc.DecodeFS(scenarios.FS, path.Join(shippedFolder, id, workshopFile), w)
 	}
 	file := nameOrPath
 	switch info, err := os.Stat(file); {
@@ -90,5 +91,5 @@ func (w *Workshop) decode(nameOrPath string) (*spec.Document, error) {
 		return nil, err
 	}
 	w.ID, w.Source = workdir.NameFrom(filepath.Base(filepath.Dir(source))), source
-	return spec.DecodeFile(file, nil, w)
+	return yamldoc.DecodeFile(file, nil, w)
 }

@@ -12,7 +12,7 @@ import (
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/records"
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/stack"
 )
 
@@ -96,7 +96,7 @@ func checkReads(ctx context.Context, lab *stack.Lab, before flink.Job) error {
 	defer client.Close()
 	job := &pipeline.Job{ID: before.ID, Foreign: true}
 	p := pipeline.New(lab, client, job)
-	if _, err := p.Rest(ctx, pipeline.Goal{Within: restLimit, Settle: spec.DefaultSettle}); err != nil {
+	if _, err := p.Rest(ctx, pipeline.Goal{Within: restLimit, Settle: runner.DefaultSettle}); err != nil {
 		return lab.MaskError(err)
 	}
 	after, _, err := p.Cluster.Job(ctx, before.ID)

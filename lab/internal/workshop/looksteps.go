@@ -9,9 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/yamldoc"
 )
 
 // lookBySteps runs a check's steps, after creating the attendee's tables.
@@ -22,7 +23,7 @@ func (s *Session) lookBySteps(ctx context.Context, check *Check) error {
 		if err != nil {
 			return err
 		}
-		steps = append([]spec.Step{{SQL: &spec.SQL{Script: spec.Script{Statements: statements}}}}, steps...)
+		steps = append([]runner.Step{{SQL: &runner.SQL{Script: runner.Script{Statements: statements}}}}, steps...)
 	}
 	results, err := s.run(ctx, steps)
 	// The step's own failure leaves out its line in workshop.yaml, which is nothing to the attendee.
@@ -39,7 +40,7 @@ func (s *Session) lookBySteps(ctx context.Context, check *Check) error {
 }
 
 // readDefinitions returns those statements of an attendee's file that define something and start nothing.
-func readDefinitions(folder, name string) ([]spec.Statement, error) {
+func readDefinitions(folder, name string) ([]runner.Statement, error) {
 	file, err := os.OpenInRoot(folder, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no %s in %s", name, folder)
@@ -51,10 +52,10 @@ func readDefinitions(folder, name string) ([]spec.Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	var definitions []spec.Statement
+	var definitions []runner.Statement
 	for _, statement := range statements {
 		if onlyDefines(sqltext.Parse(statement.Text)) {
-			definitions = append(definitions, spec.Statement{Text: statement.Text, At: spec.Position{File: name, Line: statement.Line}})
+			definitions = append(definitions, runner.Statement{Text: statement.Text, At: yamldoc.Position{File: name, Line: statement.Line}})
 		}
 	}
 	if len(definitions) == 0 {

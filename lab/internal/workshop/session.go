@@ -94,7 +94,7 @@ func (s *Session) up(ctx context.Context, settings spec.Lab) error {
 }
 
 // do runs steps under one title: their own names could give a lesson's fault away.
-func (s *Session) do(ctx context.Context, title string, steps []spec.Step) error {
+func (s *Session) do(ctx context.Context, title string, steps []runner.Step) error {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -104,7 +104,7 @@ func (s *Session) do(ctx context.Context, title string, steps []spec.Step) error
 	})
 }
 
-func (s *Session) run(ctx context.Context, steps []spec.Step) ([]runner.StepResult, error) {
+func (s *Session) run(ctx context.Context, steps []runner.Step) ([]runner.StepResult, error) {
 	run := runner.Attach(s.host, s.Lab)
 	defer run.Close(ctx)
 	return run.Do(progress.Silent(ctx), steps)

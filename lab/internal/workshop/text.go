@@ -10,8 +10,8 @@ import (
 
 	"flinklab/lab/internal/markdown"
 	"flinklab/lab/internal/problem"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/textfile"
+	"flinklab/lab/internal/yamldoc"
 )
 
 // What a lesson's folder holds.
@@ -23,7 +23,7 @@ const (
 
 const largestText = 256 << 10
 
-func (w *Workshop) readIntroduction(document *spec.Document) {
+func (w *Workshop) readIntroduction(document *yamldoc.Document) {
 	if w.About.String() == "" {
 		return
 	}
@@ -32,7 +32,7 @@ func (w *Workshop) readIntroduction(document *spec.Document) {
 	document.Report(&w.About, err)
 }
 
-func (l *Lesson) readFolder(document *spec.Document) {
+func (l *Lesson) readFolder(document *yamldoc.Document) {
 	// A folder that loading did not find has no name to show, and has been reported.
 	if l.Folder.String() == "" {
 		return

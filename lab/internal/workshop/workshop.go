@@ -7,17 +7,19 @@ import (
 	"strings"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/userfile"
 )
 
 // Workshop is a workshop.yaml, with the texts and files of its lessons.
 type Workshop struct {
-	Version int       `yaml:"version" spec:"required" doc:"The file format, which is 1."`
-	Title   string    `yaml:"title" spec:"required" doc:"What the workshop teaches, in one line."`
-	About   spec.File `yaml:"about" doc:"A Markdown file that opens the handout."`
-	Unaided bool      `yaml:"unaided" doc:"Failed commands do not name the cause that the catalogue knows."`
-	Lab     spec.Lab  `yaml:"lab" doc:"The first lesson's lab, written as in a lab file."`
-	Lessons []Lesson  `yaml:"lessons" spec:"required" doc:"The lessons, in order."`
+	Version int           `yaml:"version" spec:"required"`
+	Title   string        `yaml:"title" spec:"required"`
+	About   userfile.File `yaml:"about"`
+	Unaided bool          `yaml:"unaided"`
+	Lab     spec.Lab      `yaml:"lab"`
+	Lessons []Lesson      `yaml:"lessons" spec:"required"`
 
 	// ID is the shipped name or the folder's name, and the lab's name by default.
 	ID string `yaml:"-"`
@@ -29,16 +31,28 @@ type Workshop struct {
 	introduction string
 }
 
+// Help describes each key.
+func (Workshop) Help() map[string]string {
+	return map[string]string{
+		"version": "The file format, which is 1.",
+		"title":   "What the workshop teaches, in one line.",
+		"about":   "A Markdown file that opens the handout.",
+		"unaided": "Failed commands do not name the cause that the catalogue knows.",
+		"lab":     "The first lesson's lab, written as in a lab file.",
+		"lessons": "The lessons, in order.",
+	}
+}
+
 // Lesson is one task, and how to set it up, check it and solve it.
 type Lesson struct {
-	Folder   spec.File   `yaml:"folder" spec:"folder,required" doc:"The folder with lesson.md, start/ and solution/."`
-	Minutes  int         `yaml:"minutes" doc:"How long an attendee needs."`
-	Lab      *spec.Lab   `yaml:"lab" doc:"The lab from this lesson on."`
-	Setup    []spec.Step `yaml:"setup" doc:"Steps that lead from an empty lab to the lesson's start."`
-	Jobs     []spec.Step `yaml:"jobs" doc:"Steps that start the jobs it needs: after setup, and again after lab down."`
-	Shows    []spec.Step `yaml:"shows" doc:"Steps that only lab workshop test runs, to prove what the text says will happen."`
-	Checks   []Check     `yaml:"checks" spec:"required" doc:"What the attendee must achieve."`
-	Solution Solution    `yaml:"solution" doc:"The steps that solve the lesson, once the files of solution/ are in place."`
+	Folder   userfile.File `yaml:"folder" spec:"folder,required"`
+	Minutes  int           `yaml:"minutes"`
+	Lab      *spec.Lab     `yaml:"lab"`
+	Setup    []runner.Step `yaml:"setup"`
+	Jobs     []runner.Step `yaml:"jobs"`
+	Shows    []runner.Step `yaml:"shows"`
+	Checks   []Check       `yaml:"checks" spec:"required"`
+	Solution Solution      `yaml:"solution"`
 
 	// Number counts from 1.
 	Number int    `yaml:"-"`
@@ -51,35 +65,88 @@ type Lesson struct {
 	starters, answers fileSet
 }
 
+// Help describes each key.
+func (Lesson) Help() map[string]string {
+	return map[string]string{
+		"folder":   "The folder with lesson.md, start/ and solution/.",
+		"minutes":  "How long an attendee needs.",
+		"lab":      "The lab from this lesson on.",
+		"setup":    "Steps that lead from an empty lab to the lesson's start.",
+		"jobs":     "Steps that start the jobs it needs: after setup, and again after lab down.",
+		"shows":    "Steps that only lab workshop test runs, to prove what the text says will happen.",
+		"checks":   "What the attendee must achieve.",
+		"solution": "The steps that solve the lesson, once the files of solution/ are in place.",
+	}
+}
+
 // Solution is what solving does to the lab.
 type Solution struct {
-	Lab   *spec.Lab   `yaml:"lab" doc:"The settings that the attendee is to give the lab."`
-	Steps []spec.Step `yaml:"steps" spec:"short" doc:"The steps."`
+	Lab   *spec.Lab     `yaml:"lab"`
+	Steps []runner.Step `yaml:"steps" spec:"short"`
+}
+
+// Help describes each key.
+func (Solution) Help() map[string]string {
+	return map[string]string{
+		"lab":   "The settings that the attendee is to give the lab.",
+		"steps": "The steps.",
+	}
 }
 
 // Check is one thing that the attendee must achieve. It has one of Topic, Job and Steps.
 type Check struct {
-	Goal    string      `yaml:"goal" spec:"required" doc:"What is true once it passes, as a sentence."`
-	Missing string      `yaml:"missing" doc:"What to tell the attendee when it fails."`
-	Topic   *TopicCheck `yaml:"topic" doc:"Records that a topic must hold."`
-	Job     *JobCheck   `yaml:"job" doc:"A job that must be running."`
-	Tables  []string    `yaml:"tables" doc:"Files of the work folder whose tables and views the steps use."`
-	Steps   []spec.Step `yaml:"steps" doc:"query, expect and exec steps that must pass."`
+	Goal    string        `yaml:"goal" spec:"required"`
+	Missing string        `yaml:"missing"`
+	Topic   *TopicCheck   `yaml:"topic"`
+	Job     *JobCheck     `yaml:"job"`
+	Tables  []string      `yaml:"tables"`
+	Steps   []runner.Step `yaml:"steps"`
+}
+
+// Help describes each key.
+func (Check) Help() map[string]string {
+	return map[string]string{
+		"goal":    "What is true once it passes, as a sentence.",
+		"missing": "What to tell the attendee when it fails.",
+		"topic":   "Records that a topic must hold.",
+		"job":     "A job that must be running.",
+		"tables":  "Files of the work folder whose tables and views the steps use.",
+		"steps":   "query, expect and exec steps that must pass.",
+	}
 }
 
 // TopicCheck passes whatever else the topic holds, so that an attendee may experiment and try twice.
 type TopicCheck struct {
-	Name   string     `yaml:"name" spec:"required" doc:"The topic."`
-	Has    spec.Lines `yaml:"has" spec:"required" doc:"Records that must be there."`
-	Lacks  spec.Lines `yaml:"lacks" doc:"Records that must not."`
-	Ignore []string   `yaml:"ignore" doc:"JSON fields to leave out of the comparison."`
+	Name   string       `yaml:"name" spec:"required"`
+	Has    runner.Lines `yaml:"has" spec:"required"`
+	Lacks  runner.Lines `yaml:"lacks"`
+	Ignore []string     `yaml:"ignore"`
+}
+
+// Help describes each key.
+func (TopicCheck) Help() map[string]string {
+	return map[string]string{
+		"name":   "The topic.",
+		"has":    "Records that must be there.",
+		"lacks":  "Records that must not.",
+		"ignore": "JSON fields to leave out of the comparison.",
+	}
 }
 
 // JobCheck looks for a running job.
 type JobCheck struct {
-	Name        string `yaml:"name" spec:"short,required" doc:"Part of the job's name. An INSERT's job is named after its table."`
-	Checkpoints bool   `yaml:"checkpoints" doc:"It must take checkpoints."`
-	Recovered   bool   `yaml:"recovered" doc:"It must have failed and come back."`
+	Name        string `yaml:"name" spec:"short,required"`
+	Checkpoints bool   `yaml:"checkpoints"`
+	Recovered   bool   `yaml:"recovered"`
+}
+
+// Help describes each key.
+func (JobCheck) Help() map[string]string {
+	return map[string]string{
+		"name":        "Part of the job's name. An INSERT's job is named after its table.",
+		"checkpoints": "It must take checkpoints.",
+		"recovered":   "It must have failed and come back.",
+	}
 }
 
 // ID names the lesson in stored progress, which so survives a lesson being added.
@@ -127,6 +194,6 @@ func (w *Workshop) Labs() []spec.Lab {
 }
 
 // Steps returns the steps of the lesson that can change the lab or need something fetched.
-func (l *Lesson) Steps() []spec.Step {
+func (l *Lesson) Steps() []runner.Step {
 	return slices.Concat(l.Setup, l.Jobs, l.Shows, l.Solution.Steps)
 }

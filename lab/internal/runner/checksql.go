@@ -1,0 +1,121 @@
+package runner
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"flinklab/lab/internal/model"
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/sqltext"
+	"flinklab/lab/internal/userfile"
+	"flinklab/lab/internal/yamldoc"
+)
+
+func (c *stepChecker) sql(sql *SQL) {
+	c.OneOf(sql, "sql", "text", "file")
+	if sql.Service != "" {
+		c.databaseScript(&sql.Service, &sql.Script, func(offers model.Offers) []string { return offers.SQL })
+		if sql.From != "" {
+			c.Report(&sql.From, problem.Input("from is for Flink's jobs, not for SQL in a service"))
+		}
+		return
+	}
+	c.script(&sql.Script)
+	c.from(&sql.From)
+}
+
+func (c *stepChecker) query(query *Query) {
+	c.OneOf(&query.SQL, "sql", "text", "file")
+	if query.Service == "" {
+		c.script(&query.SQL)
+	} else {
+		c.databaseScript(&query.Service, &query.SQL, func(offers model.Offers) []string { return offers.Query })
+	}
+	if query.Service != "" && query.Changelog {
+		c.Report(&query.Changelog, problem.Input("a query in a service has no changelog"))
+		return
+	}
+	c.within(&query.Within)
+	c.settle(&query.Settle)
+	for i, row := range query.Rows {
+		if query.Changelog && !startsWithKind(row) {
+			c.Report(&query.Rows, problem.Input("row %d of a changelog must start with +I, -U, +U or -D", i+1))
+		}
+	}
+}
+
+func startsWithKind(row string) bool {
+	var values []json.RawMessage
+	return json.Unmarshal([]byte(row), &values) == nil && len(values) > 0 &&
+		slices.Contains([]string{`"+I"`, `"-U"`, `"+U"`, `"-D"`}, string(values[0]))
+}
+
+// script splits a step's SQL, so that an open quote or a ${name} with no value shows before anything starts.
+func (c *stepChecker) script(script *Script) {
+	text, start, ok := c.scriptText(script)
+	if !ok {
+		return
+	}
+	statements, err := sqltext.Split(text)
+	if err == nil {
+		_, err = sqltext.Expand(text, c.model.Placeholders(" "))
+	}
+	if err == nil {
+		_, err = sqltext.FillSQL(text) // the values go in when a statement runs, and so stay out of reports
+	}
+	if fault, ok := errors.AsType[*sqltext.Error](err); ok {
+		start.Line, err = start.Line+fault.Line-1, fault.Err
+	}
+	if err != nil {
+		c.ReportAt(start, err)
+		return
+	}
+	if len(statements) == 0 {
+		c.ReportAt(start, problem.Input("the SQL holds no statement"))
+	}
+	script.Statements = nil
+	for _, statement := range statements {
+		at := yamldoc.Position{File: start.File, Line: start.Line + statement.Line - 1}
+		script.Statements = append(script.Statements, Statement{Text: statement.Text, At: at})
+	}
+}
+
+// databaseScript keeps the SQL as one statement: only the database knows its own dialect.
+func (c *stepChecker) databaseScript(service *string, script *Script, commandOf func(model.Offers) []string) {
+	databases := c.model.Where(func(s *model.Service) bool { return len(commandOf(s.Offers)) > 0 })
+	if len(databases) == 0 {
+		c.Report(service, problem.Input("the lab has no database to run this in").
+			Try("Add one under lab, as in `services: {postgres: {}}`. Without service, the SQL runs in Flink."))
+	} else {
+		c.Pick(service, "database", databases.Names())
+	}
+	text, start, ok := c.scriptText(script)
+	if !ok {
+		return
+	}
+	if strings.TrimSpace(text) == "" {
+		c.ReportAt(start, problem.Input("the SQL holds no statement"))
+	}
+	if _, err := sqltext.FillSQL(text); err != nil {
+		c.ReportAt(start, err)
+	}
+	script.Statements = []Statement{{Text: text, At: start}}
+}
+
+// scriptText returns a script's SQL, and where its first line is.
+func (c *stepChecker) scriptText(script *Script) (text string, start yamldoc.Position, ok bool) {
+	if !script.File.Found() {
+		return script.Text, c.TextStart(&script.Text), script.Text != ""
+	}
+	file, err := script.File.Open()
+	if err != nil {
+		c.Report(&script.File, userfile.Unreadable(script.File.String(), err))
+		return "", yamldoc.Position{}, false
+	}
+	defer file.Close()
+	text, err = yamldoc.ReadText(file, script.File.String())
+	c.Report(&script.File, err)
+	return text, yamldoc.Position{File: script.File.String(), Line: 1}, err == nil
+}

@@ -1,0 +1,68 @@
+package spec
+
+import (
+	"github.com/mattn/go-shellwords"
+
+	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/yamldoc"
+)
+
+// Values is one value or a list of them.
+type Values []string
+
+// DecodeYAML reads a list, or one value as a list of one.
+func (v *Values) DecodeYAML(value yamldoc.Value) error {
+	*v = Values{}
+	for _, item := range value.Items() {
+		text, err := item.Text()
+		if err != nil {
+			return err
+		}
+		*v = append(*v, text)
+	}
+	return nil
+}
+
+// JSONTypes lists what may be written.
+func (Values) JSONTypes() []string { return []string{"array", "string", "number", "boolean"} }
+
+// Words is a program and its arguments. As in Compose, one line is split into words, and no shell runs it.
+type Words []string
+
+// DecodeYAML reads a list of words, or splits a line.
+func (w *Words) DecodeYAML(value yamldoc.Value) error {
+	var values Values
+	err := values.DecodeYAML(value)
+	*w = Words(values)
+	if err != nil || value.IsList() {
+		return err
+	}
+	parser := shellwords.NewParser()
+	*w, err = parser.Parse(values[0])
+	// The parser stops at a pipe, a semicolon or a redirection, and would drop the rest.
+	if err != nil || parser.Position >= 0 {
+		return problem.Input("%s has an open quote, or something that only a shell understands", value.Key()).
+			Try("Write it as a list. To use a shell: [sh, -c, 'first && second'].")
+	}
+	return nil
+}
+
+// JSONTypes lists what may be written.
+func (Words) JSONTypes() []string { return []string{"array", "string"} }
+
+// Shell is a program and its arguments. One line is run by sh; a list needs no shell in the image.
+type Shell []string
+
+// DecodeYAML reads a list of words, or a line for sh.
+func (s *Shell) DecodeYAML(value yamldoc.Value) error {
+	var values Values
+	err := values.DecodeYAML(value)
+	*s = Shell(values)
+	if err == nil && !value.IsList() {
+		*s = Shell{"sh", "-c", values[0]}
+	}
+	return err
+}
+
+// JSONTypes lists what may be written.
+func (Shell) JSONTypes() []string { return []string{"array", "string"} }

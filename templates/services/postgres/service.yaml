@@ -1,0 +1,61 @@
+title: PostgreSQL 15, with Flink's JDBC connector
+version: "15"
+
+options:
+  database: {default: lab, about: The name of the database.}
+  username: {default: flink, about: The user that owns it. It is a superuser.}
+  password: {secret: true, about: The user's password.}
+  init:
+    folder: /lab/init
+    about: SQL files that run in their order when the database is made.
+    notice: >-
+      The init files of ${name} have changed. They run only when the database is made,
+      so to use them, start afresh with `lab down --purge`.
+
+packages: [postgresql-15]
+user: postgres
+command: [bash, /lab/start.sh]
+files:
+  /lab/start.sh: start.sh
+  /lab/query.sh: query.sh
+environment:
+  PGDATABASE: ${database}
+  PGUSER: ${username}
+  PGPASSWORD: ${password}
+  PGTZ: UTC
+data: /var/lib/postgresql
+ports: [5432]
+# The server listens on TCP only once the init files have run.
+ready: [/usr/lib/postgresql/15/bin/pg_isready, --host, 127.0.0.1]
+
+table:
+  url: jdbc:postgresql://${name}:5432/${database}
+  username: ${username}
+  password: ${password}
+connect:
+  PGHOST: 127.0.0.1
+  PGPORT: ${port}
+  PGDATABASE: ${database}
+  PGUSER: ${username}
+  PGPASSWORD: ${password}
+  JDBC_URL: jdbc:postgresql://127.0.0.1:${port}/${database}
+sql: [/usr/lib/postgresql/15/bin/psql, --no-psqlrc, --set, ON_ERROR_STOP=1, --file, "-"]
+query: [bash, /lab/query.sh]
+outageErrors:
+  - terminating connection
+  - the database system is
+  - This connection has been closed
+  - An I/O error occurred
+  - EOFException
+
+jars:
+  - org.postgresql:postgresql:42.7.15
+  - {flink: 1.17, add: "org.apache.flink:flink-connector-jdbc:3.1.2-1.17"}
+  - {flink: 1.18, add: "org.apache.flink:flink-connector-jdbc:3.2.0-1.18"}
+  - {flink: 1.20, add: "org.apache.flink:flink-connector-jdbc:3.3.0-1.20"}
+  - flink: 2
+    add:
+      - org.apache.flink:flink-connector-jdbc-core:4.1.0-2.2
+      - org.apache.flink:flink-connector-jdbc-postgres:4.1.0-2.2
+      - io.openlineage:openlineage-java:1.32.0
+      - io.openlineage:openlineage-sql-java:1.32.0
