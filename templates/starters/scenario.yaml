@@ -1,16 +1,17 @@
-# A scenario. Run it with `lab run FILE`, and check it with `lab validate FILE`.
+# A scenario: a test of a pipeline.
+# Run it with `lab run FILE`, and check it with `lab validate FILE`.
 version: 1
 title: Only large orders reach the alert topic
 
-lab: # as in a lab file
+lab: # the Flink and Kafka to test on, with the keys of a lab file
   preset: {{.Preset}}
   flink: {version: {{.Flink.Version}}}
   kafka: {version: {{.Kafka.Version}}, topics: [orders, alerts]}
 
-# One verb a step: sql, query, produce, expect, submit, checkpoint, savepoint,
-# cancel, error, exec, change, fault or acl.
+# The steps run in order. Each has one verb: sql, query, produce, expect, submit,
+# checkpoint, savepoint, cancel, error, exec, change, fault or acl.
 steps:
-  # ${kafka} stands for the options that reach the lab's Kafka, under any preset.
+  # lab replaces ${kafka} with the address and login options of the lab's Kafka.
   # Longer SQL goes in a file: `sql: {file: pipeline.sql}`.
   - sql: |
       CREATE TABLE orders (id BIGINT, amount INT) WITH (
@@ -22,14 +23,14 @@ steps:
       );
       INSERT INTO alerts SELECT * FROM orders WHERE amount >= 100;
 
-  # Records can also come from a file, one a line: `file: orders.jsonl`.
+  # Records can also come from a file, one on each line: `file: orders.jsonl`.
   - produce:
       topic: orders
       records:
         - {id: 1, amount: 20}
         - {id: 2, amount: 250}
 
-  # Exactly these records, in any order. One more or one fewer fails the step.
+  # The topic must get exactly these records, in any order.
   - expect:
       topic: alerts
       records:
