@@ -72,7 +72,8 @@ func List(d workdir.Dir) (files []File, err error) {
 	if d.IsBehindLink(flinkservice.DataDir + "/x") {
 		return nil, nil
 	}
-	err = fs.WalkDir(os.DirFS(d.Path(flinkservice.DataDir)), ".", func(name string, entry fs.DirEntry, err error) error {
+	data := os.DirFS(d.Path(flinkservice.DataDir))
+	err = fs.WalkDir(data, ".", func(name string, entry fs.DirEntry, err error) error {
 		var info fs.FileInfo
 		if err == nil {
 			info, err = entry.Info()

@@ -27,10 +27,12 @@ func TestSweepDeletesMovesAsideAndFollowsNoLink(t *testing.T) {
 		return Stay
 	})
 	testkit.Must(t, err)
-	if !slices.Equal(swept.Names, []string{"doubt/b"}) || content(t, workdir.Dir(swept.Folder), "doubt/b") != "doubt/b" {
+	aside := workdir.Dir(swept.Folder)
+	if !slices.Equal(swept.Names, []string{"doubt/b"}) || content(t, aside, "doubt/b") != "doubt/b" {
 		t.Errorf("moved aside: %+v", swept)
 	}
-	if left, _ := filepath.Glob(d.Path("data/flink/*")); len(left) != 1 || content(t, outside, "precious") != "outside" {
+	left, _ := filepath.Glob(d.Path("data/flink/*"))
+	if len(left) != 1 || content(t, outside, "precious") != "outside" {
 		t.Errorf("left: %v", left)
 	}
 	kept, err := d.Purge()

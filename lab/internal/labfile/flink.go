@@ -24,13 +24,14 @@ func (d checker) resolveFlink(lab *spec.Lab) {
 		d.resolveJars(container.Jars)
 		d.checkFlinkConfig(flink.Version, container.Config)
 		service, err := yamldoc.Choose("Flink container", name, lab.FlinkServices())
-		d.Report(yamldoc.Entry(flink.Containers, name), err)
+		at := yamldoc.Entry(flink.Containers, name)
+		d.Report(at, err)
 		if err == nil {
 			d.checkOwnedOptions(*lab, []string{service}, container.Config)
 		}
 		if _, taken := flink.Containers[service]; err == nil && service != name {
 			if taken {
-				d.Report(yamldoc.Entry(flink.Containers, name), problem.Input("the container %s is given twice", service))
+				d.Report(at, problem.Input("the container %s is given twice", service))
 			}
 			delete(flink.Containers, name)
 			flink.Containers[service] = container

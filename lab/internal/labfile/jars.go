@@ -10,7 +10,8 @@ import (
 
 // isCoordinates reports whether an entry of a list of jars is Maven coordinates, not a path.
 func isCoordinates(jar string) bool {
-	return strings.Contains(jar, ":") && !strings.ContainsAny(jar, `/\`) && !strings.EqualFold(filepath.Ext(jar), ".jar")
+	isPath := strings.ContainsAny(jar, `/\`) || strings.EqualFold(filepath.Ext(jar), ".jar")
+	return strings.Contains(jar, ":") && !isPath
 }
 
 // resolveJars checks the coordinates, and makes the paths absolute.
@@ -28,7 +29,8 @@ func (d checker) resolveJars(jars []string) {
 		case file.Path == "":
 			d.Report(&jars[i], problem.Input("a file that ships with lab names its jars by their Maven coordinates"))
 		case filepath.Ext(file.Path) != ".jar":
-			d.Report(&jars[i], problem.Input("%s is not a jar", file).Try("Flink loads only files whose names end in .jar."))
+			d.Report(&jars[i], problem.Input("%s is not a jar", file).
+				Try("Flink loads only files whose names end in .jar."))
 		default:
 			jars[i] = file.Path
 		}

@@ -56,7 +56,8 @@ func (d checker) resolveHosts(kafka *spec.Kafka) {
 func brokerAddress(given string) (string, error) {
 	address := strings.ToLower(strings.TrimSpace(given))
 	if strings.ContainsAny(address, ", ") {
-		return "", problem.Input("%q is more than one host", yamldoc.Clip(given)).Try("Make each an item of the list: [a:9092, b:9092].")
+		return "", problem.Input("%q is more than one host", yamldoc.Clip(given)).
+			Try("Make each an item of the list: [a:9092, b:9092].")
 	}
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {
@@ -64,7 +65,8 @@ func brokerAddress(given string) (string, error) {
 	}
 	number, err := strconv.Atoi(port)
 	if err != nil || number < 1 || number > 65535 {
-		return "", problem.Input("%q does not end in a port from 1 to 65535", yamldoc.Clip(given)).Try("Write it as host:port.")
+		return "", problem.Input("%q does not end in a port from 1 to 65535", yamldoc.Clip(given)).
+			Try("Write it as host:port.")
 	}
 	return net.JoinHostPort(host, strconv.Itoa(number)), checkHost(host)
 }
@@ -72,6 +74,7 @@ func brokerAddress(given string) (string, error) {
 func checkHost(host string) error {
 	labels := strings.Split(host, ".")
 	last := labels[len(labels)-1]
+	badLabel := func(label string) bool { return spec.NameRule{Marks: "-", Most: 63}.Check(label) != nil }
 	switch {
 	case net.ParseIP(strings.Trim(host, "[]")) != nil || last != "" && strings.Trim(last, "0123456789") == "":
 		return problem.Input("%s is an IP address, and kafka.hosts can only redirect names", host).
@@ -82,8 +85,9 @@ func checkHost(host string) error {
 	case services.IsBuiltin(host):
 		return problem.Input("%s is the name of one of the lab's own services", host).
 			Try("Remove it. The brokers already answer as kafka1:9092, kafka2:9092 and so on.")
-	case len(host) > 253 || slices.ContainsFunc(labels, func(label string) bool { return spec.NameRule{Marks: "-", Most: 63}.Check(label) != nil }):
-		return problem.Input("%q is not a host name", yamldoc.Clip(host)).Try("Write it as host:port, with ASCII letters, digits, dots and hyphens in the host.")
+	case len(host) > 253 || slices.ContainsFunc(labels, badLabel):
+		return problem.Input("%q is not a host name", yamldoc.Clip(host)).
+			Try("Write it as host:port, with ASCII letters, digits, dots and hyphens in the host.")
 	}
 	return nil
 }

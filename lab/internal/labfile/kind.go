@@ -61,7 +61,8 @@ func KindOf(file string) Kind {
 		return ""
 	}
 	defer opened.Close()
-	text, _ := io.ReadAll(io.LimitReader(textfile.NewReader(opened), yamldoc.MaxFileSize)) // loading reports what is wrong
+	// Loading reports what is wrong with the file.
+	text, _ := io.ReadAll(io.LimitReader(textfile.NewReader(opened), yamldoc.MaxFileSize))
 	keys := yamldoc.TopKeys(string(text))
 	switch {
 	case keys["steps"] || keys["lab"]:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"flinklab/lab/internal/maven"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/versions"
 )
@@ -33,8 +34,8 @@ func Servers() (listings []Listing, err error) {
 func Versions() []Listing {
 	var listings []Listing
 	for _, flink := range versions.AllFlink() {
-		connector := flink.SQLConnector[0]
-		listings = append(listings, listRelease("Flink", flink.Release, "SQL connector "+connector[strings.LastIndex(connector, ":")+1:]))
+		connector, _ := maven.Parse(flink.SQLConnector[0]) // the tests of versions check it
+		listings = append(listings, listRelease("Flink", flink.Release, "SQL connector "+connector.Version))
 	}
 	for _, kafka := range versions.AllKafka() {
 		mode := "KRaft"

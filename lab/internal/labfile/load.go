@@ -77,7 +77,8 @@ func FileOf(argument, usual string, unknown error) (string, error) {
 	if file, ok := UsualFile(argument, usual); ok {
 		return file, nil
 	}
-	return "", problem.Input("the folder %s holds no %s", argument, usual).Try("Name the file itself, or write one with `lab init`.")
+	return "", problem.Input("the folder %s holds no %s", argument, usual).
+		Try("Name the file itself, or write one with `lab init`.")
 }
 
 // UsualFile returns the file in dir that has the usual name, ending in .yaml or .yml.
@@ -103,14 +104,17 @@ func NameOf(file, usual string) string {
 }
 
 // slug makes text fit for a lab's name. Where that drops letters, a checksum keeps two names apart.
+// It differs from workdir.NameFrom, and must: both have named folders that users still have.
 func slug(text string) string {
 	const most = 30
 	name := strings.Trim(regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(strings.ToLower(text), "-"), "-")
-	if name != "" && len(name) <= most && !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+	isASCII := !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
+	if name != "" && len(name) <= most && isASCII {
 		return name
 	}
 	if name == "" {
 		name = "lab"
 	}
-	return fmt.Sprintf("%s-%06x", strings.TrimRight(name[:min(len(name), most-7)], "-"), crc32.ChecksumIEEE([]byte(text))>>8)
+	name = strings.TrimRight(name[:min(len(name), most-7)], "-")
+	return fmt.Sprintf("%s-%06x", name, crc32.ChecksumIEEE([]byte(text))>>8)
 }

@@ -19,7 +19,8 @@ func (d checker) checkFlinkConfig(version string, config map[string]string) {
 
 func checkFlinkValue(version, key, value string) error {
 	if before(version, "1.19") && strings.Contains(value, "#") {
-		return problem.Input("Flink %s would cut the value of %s off at its #", version, key).Try("Leave the # out, or use Flink 1.20 or later.")
+		return problem.Input("Flink %s would cut the value of %s off at its #", version, key).
+			Try("Leave the # out, or use Flink 1.20 or later.")
 	}
 	return nil
 }

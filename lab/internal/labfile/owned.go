@@ -76,9 +76,8 @@ func ownedByKafka(lab spec.Lab, broker string) map[string]ownedOption {
 	switch release, err := versions.FindKafka(lab.Kafka.Version); {
 	case err != nil:
 	case release.ZooKeeper:
-		options["zookeeper.connect"] = required(ownedOption{needs: "begin with " + spec.ZooKeeper, fits: func(v string) bool {
-			return strings.HasPrefix(v, spec.ZooKeeper)
-		}})
+		fits := func(v string) bool { return strings.HasPrefix(v, spec.ZooKeeper) }
+		options["zookeeper.connect"] = required(ownedOption{needs: "begin with " + spec.ZooKeeper, fits: fits})
 	default:
 		options["node.id"], options["broker.id"] = required(equalTo(id)), equalTo(id)
 		options["controller.quorum.voters"] = required(listing("1@kafka1:9093"))

@@ -25,10 +25,12 @@ func (d checker) resolveSecurity(security *spec.Security) {
 	security.ServiceName = cmp.Or(security.ServiceName, "kafka")
 	security.User = cmp.Or(security.User, "flink")
 	d.Report(&security.Realm, spec.NameRule{What: "a realm", Marks: "._-", Most: 128}.Check(security.Realm))
-	d.Report(&security.ServiceName, spec.NameRule{What: "a service name", Marks: "._-", Most: 64}.Check(security.ServiceName))
+	serviceRule := spec.NameRule{What: "a service name", Marks: "._-", Most: 64}
+	d.Report(&security.ServiceName, serviceRule.Check(security.ServiceName))
 	d.Report(&security.User, checkUser(security.User))
 	if strings.EqualFold(security.ServiceName, "krbtgt") {
-		d.Report(&security.ServiceName, problem.Input("krbtgt is the KDC's own service name").Try("Choose another, such as kafka."))
+		d.Report(&security.ServiceName, problem.Input("krbtgt is the KDC's own service name").
+			Try("Choose another, such as kafka."))
 	}
 	d.Report(&security.Password, checkPassword(security.Password))
 }
@@ -36,7 +38,8 @@ func (d checker) resolveSecurity(security *spec.Security) {
 // checkPassword keeps the password itself out of its message.
 func checkPassword(password string) error {
 	if spec.HasControl(password) || len(password) > maxPassword {
-		return problem.Input("a password must be one line of at most %d bytes, without control characters", maxPassword).
+		return problem.Input("a password must be one line of at most %d bytes, without control characters",
+			maxPassword).
 			Try("In YAML's double quotes a backslash starts an escape: use single quotes.")
 	}
 	return nil
@@ -47,7 +50,8 @@ func checkUser(user string) error {
 		return problem.Input("the user %s is one of the lab's super users", user).Try("Choose another name.")
 	}
 	if strings.Contains(user, "@") {
-		return problem.Input("%q cannot be a user's name", yamldoc.Clip(user)).Try("Give the part before the @ as user, and a Kerberos realm as realm.")
+		return problem.Input("%q cannot be a user's name", yamldoc.Clip(user)).
+			Try("Give the part before the @ as user, and a Kerberos realm as realm.")
 	}
 	return spec.NameRule{What: "a user's name", Marks: "._-", First: "_", Most: 64}.Check(user)
 }
@@ -60,7 +64,8 @@ func (d checker) checkAuthorizer(lab *spec.Lab) {
 			Try("Use another preset, such as sasl-plain, or remove acls."))
 	}
 	if security.Kerberos() && security.User == security.ServiceName {
-		d.Report(&security.ACLs, problem.Input("no ACL would bind the user %s: that is the brokers' own name", security.User).
+		d.Report(&security.ACLs, problem.Input("no ACL would bind the user %s: that is the brokers' own name",
+			security.User).
 			Try("Make user differ from serviceName."))
 	}
 }
@@ -86,8 +91,9 @@ func checkResource(name, kafkaVersion string) error {
 		return nil
 	}
 	if isPrefix && before(kafkaVersion, prefixesFrom) {
+		hasPrefixes := func(k versions.Kafka) bool { return versions.AtLeast(k.Version, prefixesFrom) }
 		return problem.Input("Kafka %s has no ACLs on a prefix such as %s", kafkaVersion, yamldoc.Clip(name)).
-			Try("Give the whole name or * alone, or use Kafka %s.", oldestKafka(func(k versions.Kafka) bool { return versions.AtLeast(k.Version, prefixesFrom) }))
+			Try("Give the whole name or * alone, or use Kafka %s.", oldestKafka(hasPrefixes))
 	}
 	return spec.NameRule{What: "a name in an ACL", Marks: "._-:", First: "_", Most: 249}.Check(prefix)
 }
@@ -100,8 +106,12 @@ func operationsOn(acl spec.ACL) []string {
 	case acl.TransactionalID != "":
 		return []string{"all", "write", "describe"}
 	case acl.Cluster:
-		return []string{"all", "create", "alter", "describe", "describeconfigs", "alterconfigs", "clusteraction", "idempotentwrite"}
+		return []string{
+			"all", "create", "alter", "describe", "describeconfigs", "alterconfigs", "clusteraction", "idempotentwrite",
+		}
 	default:
-		return []string{"all", "read", "write", "create", "delete", "alter", "describe", "describeconfigs", "alterconfigs"}
+		return []string{
+			"all", "read", "write", "create", "delete", "alter", "describe", "describeconfigs", "alterconfigs",
+		}
 	}
 }

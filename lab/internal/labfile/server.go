@@ -53,8 +53,10 @@ func (c serverChecker) options(definition *spec.Definition) {
 
 func (c serverChecker) optionValues(key string, option *spec.Option, values []string) ([]string, error) {
 	switch {
+	case values == nil:
+		return nil, problem.Input("%s must be a value or a list of values", key).Try("%s", option.About)
 	case option.Folder != "":
-		var references []string
+		references := []string{}
 		for _, name := range values {
 			files, err := c.findFiles(name)
 			if err != nil {
@@ -96,7 +98,8 @@ func (c serverChecker) container() {
 	}
 	for key := range s.Connect {
 		if !envName.MatchString(key) {
-			c.Report(yamldoc.Entry(s.Connect, key), problem.Input("%q cannot name a shell's variable", yamldoc.Clip(key)))
+			at := yamldoc.Entry(s.Connect, key)
+			c.Report(at, problem.Input("%q cannot name a shell's variable", yamldoc.Clip(key)))
 		}
 	}
 	if len(s.Ports) > maxPorts {
@@ -109,7 +112,8 @@ func (c serverChecker) container() {
 		}
 	}
 	if s.Once && len(s.Ready) > 0 {
-		c.Report(&s.Ready, problem.Input("a service that runs once is ready when it exits").Try("Remove ready, or once."))
+		c.Report(&s.Ready, problem.Input("a service that runs once is ready when it exits").
+			Try("Remove ready, or once."))
 	}
 }
 

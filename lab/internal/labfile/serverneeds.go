@@ -63,7 +63,7 @@ func checkPrincipal(principal string, security spec.Security) error {
 
 func (c serverChecker) after(all model.Services) {
 	others := all.Usable().Where(func(other *model.Service) bool { return other.Name != c.name })
-	known := append(others.Names(), model.KindKafka, model.KindFlink)
+	known := append([]string{model.KindKafka, model.KindFlink}, others.Names()...)
 	for i := range c.service.After {
 		c.Pick(&c.service.After[i], "service", known)
 	}
@@ -131,7 +131,8 @@ func (c serverChecker) mounts(service *model.Service) {
 	for _, mount := range service.Container.Mounts {
 		holds := func(other model.Mount) bool { return strings.HasPrefix(other.Target, mount.Target+"/") }
 		if targets[mount.Target] > 1 || slices.ContainsFunc(service.Container.Mounts, holds) {
-			c.Report(c.FirstGiven(&c.service.Files, c.service), problem.Input("%s has two uses in %s", mount.Target, c.name).
+			at := c.FirstGiven(&c.service.Files, c.service)
+			c.Report(at, problem.Input("%s has two uses in %s", mount.Target, c.name).
 				Try("Give each file, and the data, a path of its own."))
 		}
 	}

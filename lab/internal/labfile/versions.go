@@ -18,7 +18,8 @@ func (d checker) resolveVersions(lab *spec.Lab) {
 	}
 	if flink.Version != "" && !talksTo(flink, kafka) && lab.Flink.Connector != spec.ConnectorNone {
 		d.Report(d.FirstGiven(&lab.Kafka.Version, &lab.Flink.Version),
-			problem.Input("the Kafka client of Flink %s needs Kafka %s or later, not %s", flink.Version, flink.MinKafka, kafka.Version).
+			problem.Input("the Kafka client of Flink %s needs Kafka %s or later, not %s",
+				flink.Version, flink.MinKafka, kafka.Version).
 				Try("Use Flink %s with Kafka %s, or Flink %s with Kafka %s.", newestFlinkFor(kafka), kafka.Version,
 					flink.Version, oldestKafka(func(k versions.Kafka) bool { return talksTo(flink, k) })))
 	}

@@ -98,7 +98,8 @@ func secretsOfSettings(settings spec.Lab) []string {
 	}
 	for _, service := range settings.Services {
 		configs = append(configs, service.Environment, service.Table, service.Connect, service.FlinkConfig)
-		for _, command := range [][]string{service.Entrypoint, service.Command, service.Ready, service.SQL, service.Query} {
+		commands := [][]string{service.Entrypoint, service.Command, service.Ready, service.SQL, service.Query}
+		for _, command := range commands {
 			values = append(values, sqltext.ValuesIn(strings.Join(command, " "))...)
 		}
 	}

@@ -29,7 +29,8 @@ func rendered(t *testing.T, settings spec.Lab, mode model.Mode, dir workdir.Dir)
 	testkit.Must(t, err)
 	lab := &model.Lab{Name: "golden", Home: "/labs", Dir: dir, Spec: settings, Mode: mode, Ports: map[string]int{}}
 	lab.Secrets = credentials.Secrets{
-		User: "USER-SECRET", Admin: "ADMIN-SECRET", Broker: "BROKER-SECRET", Store: "STORE-SECRET", Token: "TOKEN-SECRET",
+		User: "USER-SECRET", Admin: "ADMIN-SECRET", Broker: "BROKER-SECRET", Store: "STORE-SECRET",
+		Token: "TOKEN-SECRET",
 	}
 	testkit.Must(t, services.Declare(lab))
 	testkit.Must(t, services.Certify(lab))
@@ -43,7 +44,8 @@ func rendered(t *testing.T, settings spec.Lab, mode model.Mode, dir workdir.Dir)
 	}
 	home := t.TempDir()
 	testkit.Must(t, os.Mkdir(filepath.Join(home, "conf"), 0o700))
-	shipped := "env:\n  java:\n    opts:\n      all: --add-opens=java.base/java.util=ALL-UNNAMED\nrest:\n  address: localhost\n"
+	shipped := "env:\n  java:\n    opts:\n      all: --add-opens=java.base/java.util=ALL-UNNAMED\n" +
+		"rest:\n  address: localhost\n"
 	testkit.Must(t, os.WriteFile(filepath.Join(home, "conf", "config.yaml"), []byte(shipped), 0o600))
 	lab.Sources.FlinkHome = home
 	folder, err := render.Files(lab)
@@ -59,11 +61,14 @@ func TestGoldenFiles(t *testing.T) {
 		"kerberos":        {spec.Lab{Preset: "kerberos"}, model.Tuned},
 		"plaintext-stock": {spec.Lab{Preset: "plaintext"}, model.Stock},
 		"mtls-acls":       {spec.Lab{Preset: "mtls", Security: spec.Security{ACLs: &[]spec.ACL{}}}, model.Tuned},
-		"plain-password":  {spec.Lab{Preset: "sasl-plain", Security: spec.Security{Password: `p$a"s'w\o;r#d 密`}}, model.Tuned},
+		"plain-password": {spec.Lab{
+			Preset: "sasl-plain", Security: spec.Security{Password: `p$a"s'w\o;r#d 密`},
+		}, model.Tuned},
 		"services": {spec.Lab{Preset: "scram", Services: map[string]*spec.Service{
 			"postgres": {Options: map[string]spec.Values{"database": {"shop"}}},
 			"web": {Server: spec.Server{
-				Image: "web:1", Command: spec.Words{"serve", "$HOME: #1", "${postgres.database}"}, Ports: []int{80, 443},
+				Image: "web:1", Command: spec.Words{"serve", "$HOME: #1", "${postgres.database}"},
+				Ports:       []int{80, 443},
 				Environment: map[string]string{"on": "no", "TOKEN": "${token}"}, Secrets: []string{"token"},
 				Hosts: []string{"web.corp.example"}, After: []string{"postgres", "kafka"},
 				Keytab: &spec.Keytab{Principal: "HTTP/web"}, Certificate: "/tls",
@@ -71,8 +76,10 @@ func TestGoldenFiles(t *testing.T) {
 		}}, model.Tuned},
 		"zookeeper-hosts": {spec.Lab{
 			Preset: "kerberos",
-			Flink:  spec.Flink{Version: "1.17.1", Connector: "thin", Config: map[string]string{"parallelism.default": "2"}},
-			Kafka:  spec.Kafka{Version: "1.1.1", Brokers: 2, Hosts: []string{"mq1.corp.example:9092"}},
+			Flink: spec.Flink{
+				Version: "1.17.1", Connector: "thin", Config: map[string]string{"parallelism.default": "2"},
+			},
+			Kafka: spec.Kafka{Version: "1.1.1", Brokers: 2, Hosts: []string{"mq1.corp.example:9092"}},
 		}, model.Tuned},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -83,7 +90,8 @@ func TestGoldenFiles(t *testing.T) {
 				case "compose.yaml", ".env", "server.properties", "principals", "client.properties", "kcat.conf":
 					shown.Data = file.Content
 				}
-				if strings.HasPrefix(file.Name, "sql-client/conf/") || file.Name == "sql-client/secrets/kafka-options.sql" {
+				isOptions := strings.HasPrefix(file.Name, "sql-client/") && strings.HasSuffix(file.Name, "-options.sql")
+				if strings.HasPrefix(file.Name, "sql-client/conf/") || isOptions {
 					shown.Data = file.Content
 				}
 				archive.Files = append(archive.Files, shown)
@@ -102,7 +110,7 @@ func TestGoldenFiles(t *testing.T) {
 }
 
 func TestComposeFilesAreValidAndHoldNoSecret(t *testing.T) {
-	for _, preset := range []string{"plaintext", "sasl-plain", "scram", "sasl-ssl", "mtls", "kerberos", "kerberos-ssl"} {
+	for _, preset := range labfile.PresetNames() {
 		dir := workdir.Dir(filepath.Join(t.TempDir(), `a $HOME "实验" #1`))
 		files := rendered(t, spec.Lab{Preset: preset}, model.Tuned, dir)
 		plan, err := dir.Plan(files)
@@ -110,7 +118,8 @@ func TestComposeFilesAreValidAndHoldNoSecret(t *testing.T) {
 		testkit.Must(t, plan.Apply(nil))
 		_, err = render.Validate(t.Context(), dir)
 		testkit.Must(t, err)
-		if compose := string(files[0].Content); !strings.Contains(compose, "services:") || strings.Contains(compose, "SECRET") {
+		compose := string(files[0].Content)
+		if !strings.Contains(compose, "services:") || strings.Contains(compose, "SECRET") {
 			t.Errorf("%s: compose.yaml:\n%s", preset, compose)
 		}
 		testkit.Must(t, os.WriteFile(dir.Path("compose.yaml"), []byte("services: {a: {imagee: x}}"), 0o600))

@@ -53,7 +53,7 @@ func Certify(lab *model.Lab) error {
 // Of returns the services that a lab with these resolved settings has. Their secrets and ports are not real.
 func Of(settings spec.Lab) model.Services {
 	lab := &model.Lab{Spec: settings}
-	_ = Declare(lab) // resolving the settings has reported the same. It leaves an unknown version empty, for the default.
+	_ = Declare(lab) // resolving the settings has reported the same.
 	return lab.Services
 }
 

@@ -47,7 +47,7 @@ type Flink struct {
 func (Flink) Help() map[string]string {
 	return map[string]string{
 		"version":      "See lab list versions. 1.20 means its newest patch.",
-		"image":        "Your own image of that version, with /opt/flink, java and a shell.",
+		"image":        "Your own image of that version, with /opt/flink, java and bash.",
 		"taskmanagers": "How many taskmanagers. Default 1.",
 		"slots":        "How many slots each taskmanager has. Default 32.",
 		"connector":    "The Kafka connector in lib/. Default sql, the shaded jar.",

@@ -15,7 +15,7 @@ type Service struct {
 
 // Help describes each key.
 func (Service) Help() map[string]string {
-	return map[string]string{"type": "The shipped server to run, if the service has another name: see lab list services."}
+	return map[string]string{"type": "The shipped server to run under this name: see lab list services."}
 }
 
 // Server describes one container. It has no key for a host's path, a privilege or another network.

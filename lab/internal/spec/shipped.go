@@ -96,7 +96,8 @@ func ReadFile(reference string) (content []byte, executable bool, err error) {
 		content, err = os.ReadFile(reference)
 	}
 	if err != nil {
-		return nil, false, userfile.Unreadable(reference, err).Try("Put the file back, or run `lab up` with the lab file.")
+		return nil, false, userfile.Unreadable(reference, err).
+			Try("Put the file back, or run `lab up` with the lab file.")
 	}
 	return content, info.Mode()&0o100 != 0, nil
 }

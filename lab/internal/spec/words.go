@@ -10,17 +10,28 @@ import (
 // Values is one value or a list of them.
 type Values []string
 
-// DecodeYAML reads a list, or one value as a list of one.
-func (v *Values) DecodeYAML(value yamldoc.Value) error {
-	*v = Values{}
+// DecodeYAML reads a list, or one value as a list of one. Anything else is left empty, because only
+// the check of the service knows whether the key exists at all, which is the more useful thing to say.
+func (v *Values) DecodeYAML(value yamldoc.Value) (err error) {
+	for _, item := range value.Items() {
+		if !item.IsScalar() {
+			return nil
+		}
+	}
+	*v, err = texts(value)
+	return err
+}
+
+func texts(value yamldoc.Value) ([]string, error) {
+	all := []string{}
 	for _, item := range value.Items() {
 		text, err := item.Text()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		*v = append(*v, text)
+		all = append(all, text)
 	}
-	return nil
+	return all, nil
 }
 
 // JSONTypes lists what may be written.
@@ -31,9 +42,8 @@ type Words []string
 
 // DecodeYAML reads a list of words, or splits a line.
 func (w *Words) DecodeYAML(value yamldoc.Value) error {
-	var values Values
-	err := values.DecodeYAML(value)
-	*w = Words(values)
+	values, err := texts(value)
+	*w = values
 	if err != nil || value.IsList() {
 		return err
 	}
@@ -55,9 +65,8 @@ type Shell []string
 
 // DecodeYAML reads a list of words, or a line for sh.
 func (s *Shell) DecodeYAML(value yamldoc.Value) error {
-	var values Values
-	err := values.DecodeYAML(value)
-	*s = Shell(values)
+	values, err := texts(value)
+	*s = values
 	if err == nil && !value.IsList() {
 		*s = Shell{"sh", "-c", values[0]}
 	}

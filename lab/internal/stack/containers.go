@@ -105,7 +105,8 @@ func (c *Containers) Alive(ctx context.Context, except ...string) error {
 	all, err := c.find(ctx)
 	for _, container := range all {
 		service := c.lab.Services.Find(container.Service)
-		if service != nil && container.Ended() && !isDone(service, container) && !slices.Contains(except, service.Name) {
+		crashed := service != nil && container.Ended() && !isDone(service, container)
+		if crashed && !slices.Contains(except, service.Name) {
 			return c.whyExited(ctx, container)
 		}
 	}
@@ -125,7 +126,7 @@ func (c *Containers) whyExited(ctx context.Context, container runtime.Container)
 	}
 	log := c.lastLines(ctx, service)
 	message := fmt.Sprintf("%s exited with status %d", service, container.ExitCode)
-	// The errors of lab's own services are found in their logs by `explain`. Any other has its last words shown.
+	// The errors of lab's own services are found in their logs by `explain`. For any other, show the last line.
 	if last := engine.LastLine(log); c.lab.Services.Find(service).Container.ImageUser && last != "" {
 		message += ": " + last
 	}
@@ -135,7 +136,8 @@ func (c *Containers) whyExited(ctx context.Context, container runtime.Container)
 
 func (c *Containers) lastLines(ctx context.Context, service string) string {
 	var log strings.Builder
-	_ = c.Logs(ctx, []string{service}, runtime.LogOptions{Tail: whyLines}, &log) // the failure matters more than its log
+	// The failure matters more than its log.
+	_ = c.Logs(ctx, []string{service}, runtime.LogOptions{Tail: whyLines}, &log)
 	return log.String()
 }
 

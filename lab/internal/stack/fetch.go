@@ -25,7 +25,7 @@ type packages struct {
 
 // Fetch gets the images, jars and start-up archives that a lab with these settings needs.
 func (h *Host) Fetch(ctx context.Context, settings spec.Lab) error {
-	s := &startup{host: h, settings: settings, mode: model.Tuned}
+	s := &startup{host: h, settings: settings}
 	return s.run(ctx, s.fetch, s.addArchives)
 }
 

@@ -92,7 +92,8 @@ func (h *Host) Find(ctx context.Context, name string) (*Lab, error) {
 	// A scenario's lab, or one that a killed command left, is never the one that the user means.
 	labs = slices.DeleteFunc(labs, func(lab *Lab) bool { return lab.temporary })
 	if len(labs) == 0 {
-		return nil, problem.Input("%w%s", ErrNoLab, strings.TrimRight(" "+name, " ")).Try("Start one with `lab up kerberos`.")
+		return nil, problem.Input("%w%s", ErrNoLab, strings.TrimRight(" "+name, " ")).
+			Try("Start one with `lab up kerberos`.")
 	}
 	if name != "" {
 		return nil, problem.Input("%w %s", ErrNoLab, name).Try("%s", problem.Suggest(name, names(labs)))
@@ -101,7 +102,8 @@ func (h *Host) Find(ctx context.Context, name string) (*Lab, error) {
 		return nil, err
 	}
 	if len(labs) > 1 {
-		return nil, problem.Input("there are several labs: %s", strings.Join(names(labs), ", ")).Try("Choose one with --name.")
+		return nil, problem.Input("there are several labs: %s", strings.Join(names(labs), ", ")).
+			Try("Choose one with --name.")
 	}
 	return labs[0], nil
 }

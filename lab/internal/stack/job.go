@@ -4,8 +4,8 @@ import (
 	"context"
 	"io/fs"
 	"strconv"
-	"strings"
 
+	"flinklab/lab/internal/maven"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/versions"
 )
@@ -16,10 +16,13 @@ func (h *Host) BuildJob(ctx context.Context, settings spec.Lab, source fs.FS) (s
 	if err != nil {
 		return "", err
 	}
-	connector := release.ThinConnector[0]
+	connector, err := maven.Parse(release.ThinConnector[0])
+	if err != nil {
+		return "", err
+	}
 	return h.Images.BuildJob(ctx, source, map[string]string{
 		"flink.version":     release.Version,
-		"connector.version": connector[strings.LastIndex(connector, ":")+1:],
+		"connector.version": connector.Version,
 		"java.release":      strconv.Itoa(release.Java),
 	})
 }

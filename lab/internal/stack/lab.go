@@ -80,8 +80,8 @@ func (l *Lab) Connect(form string) (string, error) {
 	}
 	content, err := l.folder.Read(name)
 	if !known || errors.Is(err, fs.ErrNotExist) {
-		security := l.Spec.Security
-		return "", problem.Input("the lab %s (%s %s) has no %s settings", l.Name, security.Protocol, security.Mechanism, form).
+		login := l.Spec.Security.Protocol + " " + l.Spec.Security.Mechanism
+		return "", problem.Input("the lab %s (%s) has no %s settings", l.Name, login, form).
 			Try("Use `lab connect properties`, or if the file was deleted, `lab up --name %s`.", l.Name)
 	}
 	return string(content), err

@@ -49,8 +49,10 @@ func isHeld(service *model.Service) bool { return len(service.After) > 0 || serv
 // Ready waits until every service works. A service that has died ends the wait at once.
 func (l *Lab) Ready(ctx context.Context) error { return awaitReady(ctx, l, nil, nil) }
 
-// awaitReady is Ready that also starts the held services, and provisions Kafka if that is not nil.
-func awaitReady(ctx context.Context, lab *Lab, held []string, provision func(context.Context, *kafka.Client) error) error {
+type provisioner func(context.Context, *kafka.Client) error
+
+// awaitReady is Ready that also starts the held services, and calls provision, unless it is nil, once Kafka answers.
+func awaitReady(ctx context.Context, lab *Lab, held []string, provision provisioner) error {
 	client, err := lab.Kafka()
 	if err != nil {
 		return err

@@ -19,7 +19,8 @@ func (l *Lab) Restart(ctx context.Context, services ...string) error {
 			return err
 		}
 		if len(services) == 0 {
-			containers = slices.DeleteFunc(containers, func(c runtime.Container) bool { return isLeftAlone(l.Model, c) })
+			leftAlone := func(c runtime.Container) bool { return isLeftAlone(l.Model, c) }
+			containers = slices.DeleteFunc(containers, leftAlone)
 		}
 		if err := l.Faults.undoAll(ctx, containers); err != nil {
 			return err

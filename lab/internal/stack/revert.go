@@ -70,7 +70,8 @@ func (f Files) discard(ctx context.Context, folder *os.Root, edit workdir.Edit) 
 	return folder.RemoveAll(edit.Name)
 }
 
-// forgetPrincipals empties the KDC's record of the principals that it has made, so that its next start makes them again.
+// forgetPrincipals empties the KDC's record of the principals that it has made.
+// Its next start then makes them again.
 func (f Files) forgetPrincipals(ctx context.Context, folder *os.Root) error {
 	kdc := f.lab.Model.Services.Find(spec.KDC)
 	if kdc == nil {

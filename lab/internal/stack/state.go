@@ -34,7 +34,8 @@ func loadState(folder workdir.Dir) (saved state, err error) {
 }
 
 func saveState(l *Lab) error {
-	return l.folder.Save(stateRecord, state{l.format, l.Spec, l.Model.Mode, l.temporary, l.Model.Ports, l.Model.Secrets})
+	m := l.Model
+	return l.folder.Save(stateRecord, state{l.format, l.Spec, m.Mode, l.temporary, m.Ports, m.Secrets})
 }
 
 // load returns the lab in one of the host's folders.
@@ -51,7 +52,9 @@ func (h *Host) load(name string) (*Lab, error) {
 }
 
 func (h *Host) newLab(name string, folder workdir.Dir, s state) (*Lab, error) {
-	m := &model.Lab{Name: name, Home: h.Home, Dir: folder, Spec: s.Spec, Mode: s.Mode, Secrets: s.Secrets, Ports: s.Ports}
+	m := &model.Lab{
+		Name: name, Home: h.Home, Dir: folder, Spec: s.Spec, Mode: s.Mode, Secrets: s.Secrets, Ports: s.Ports,
+	}
 	if err := services.Declare(m); err != nil {
 		return nil, err
 	}

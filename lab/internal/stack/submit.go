@@ -72,7 +72,8 @@ func runProgram(ctx context.Context, l *Lab, s Submission) (jobs []string, err e
 	hide := mask.Func(ctx, l.Model)
 	var log strings.Builder
 	stdout := &lineWriter{each: func(line string) error {
-		if id, submitted := strings.CutPrefix(strings.TrimSpace(line), "Job has been submitted with JobID "); submitted {
+		id, submitted := strings.CutPrefix(strings.TrimSpace(line), "Job has been submitted with JobID ")
+		if submitted {
 			jobs = append(jobs, id)
 			if s.Job != nil {
 				s.Job(id)

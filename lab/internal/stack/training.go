@@ -52,8 +52,8 @@ func (t *trainee) train(ctx context.Context) error {
 		return err
 	}
 	name := "training-" + strings.ToLower(rand.Text()[:6])
-	options := UpOptions{Temporary: true, BeforeStart: unnest}
-	if t.lab, err = t.host.up(ctx, name, settings, model.Training, options); err != nil {
+	options := UpOptions{Temporary: true, BeforeStart: unnest, training: true}
+	if t.lab, err = t.host.Up(ctx, name, settings, options); err != nil {
 		return err
 	}
 	if err := t.lab.WithKafka(ctx, func(client *kafka.Client) error { return feed(ctx, client) }); err != nil {

@@ -30,10 +30,15 @@ type UpOptions struct {
 	Temporary bool
 	// BeforeStart may change the lab's folder once it is written.
 	BeforeStart func(*Lab) error
+	// training marks the lab that the start-up archives are made from.
+	training bool
 }
 
 func (o UpOptions) mode() model.Mode {
-	if o.Stock {
+	switch {
+	case o.training:
+		return model.Training
+	case o.Stock:
 		return model.Stock
 	}
 	return model.Tuned
@@ -45,7 +50,6 @@ type startup struct {
 	name     string
 	folder   workdir.Dir
 	settings spec.Lab
-	mode     model.Mode
 	options  UpOptions
 
 	packages packages
@@ -72,15 +76,11 @@ func (s *startup) run(ctx context.Context, phases ...phase) error {
 // returns when a first statement would work. Once the lab has a folder it is
 // returned even with an error, for the caller to inspect or remove.
 func (h *Host) Up(ctx context.Context, name string, settings spec.Lab, options UpOptions) (*Lab, error) {
-	return h.up(ctx, name, settings, options.mode(), options)
-}
-
-func (h *Host) up(ctx context.Context, name string, settings spec.Lab, mode model.Mode, options UpOptions) (*Lab, error) {
 	folder, err := workdir.Named(h.Home, name)
 	if err != nil {
 		return nil, err
 	}
-	s := &startup{host: h, name: name, folder: folder, settings: settings, mode: mode, options: options, unlock: func() {}}
+	s := &startup{host: h, name: name, folder: folder, settings: settings, options: options, unlock: func() {}}
 	defer func() { s.unlock() }()
 	err = s.run(ctx, s.fetch, s.addArchives, s.lock, s.declare, s.write, s.compareSettings, s.callBeforeStart, s.start)
 	err = s.finish(ctx, err)
@@ -108,7 +108,8 @@ func (h *Host) Render(ctx context.Context, dir string, settings spec.Lab, option
 		return nil, err
 	}
 	name := workdir.NameFrom(filepath.Base(dir))
-	s := &startup{host: h, name: name, folder: workdir.Dir(dir), settings: settings, mode: options.mode()}
+	s := &startup{host: h, name: name, folder: workdir.Dir(dir), settings: settings}
+	s.options.Stock = options.Stock
 	err = s.run(ctx, s.fetch, s.addArchives, s.declare, s.disown, s.write)
 	if err != nil || !needsProvisioning(settings) {
 		return s.lab, err
@@ -126,7 +127,7 @@ func (s *startup) fetch(ctx context.Context) error {
 }
 
 func (s *startup) addArchives(ctx context.Context) (err error) {
-	if s.mode == model.Tuned {
+	if s.options.mode() == model.Tuned {
 		s.packages.Archives, err = archiveFiles(ctx, s.host, s.settings, s.packages)
 	}
 	return err
@@ -152,7 +153,7 @@ func (s *startup) declare(context.Context) error {
 		return err
 	}
 	saved.Secrets.Token = cmp.Or(saved.Secrets.Token, rand.Text())
-	saved.Spec, saved.Mode, saved.Temporary = s.settings, s.mode, saved.Temporary && s.options.Temporary
+	saved.Spec, saved.Mode, saved.Temporary = s.settings, s.options.mode(), saved.Temporary && s.options.Temporary
 	lab, err := s.host.newLab(s.name, s.folder, saved)
 	if err != nil {
 		return err
@@ -183,8 +184,8 @@ func (s *startup) compareSettings(ctx context.Context) error {
 	}
 	topicsDir := func(lab *Lab) string { return lab.Model.Services.Find(lab.Spec.Brokers()[0]).Container.DataDir }
 	if topicsDir(s.before) != topicsDir(s.lab) {
-		progress.Notice(ctx, "Another Kafka version or number of brokers has topics of its own. The earlier ones stay in %s.",
-			s.folder.Path("data"))
+		progress.Notice(ctx, "Another Kafka version or number of brokers has topics of its own. "+
+			"The earlier ones stay in %s.", s.folder.Path("data"))
 	}
 	if s.before.Spec.Network != s.lab.Spec.Network {
 		// Compose would move the containers to the new network, and lose their service names on the way.
@@ -214,7 +215,8 @@ func (s *startup) start(ctx context.Context) error {
 	held := s.lab.Model.Services.Where(isHeld)
 	now := runtime.Selection{All: len(held) == 0}
 	if !now.All {
-		now.Services = slices.DeleteFunc(slices.Clone(s.composed), func(name string) bool { return held.Find(name) != nil })
+		waits := func(name string) bool { return held.Find(name) != nil }
+		now.Services = slices.DeleteFunc(slices.Clone(s.composed), waits)
 	}
 	err = progress.Phase(ctx, "Start the containers", func() error { return containers.runtime.Apply(ctx, now) })
 	if err != nil || now.All {

@@ -33,7 +33,8 @@ func upgrade(ctx context.Context, lab, before *Lab, files []workdir.File) (*work
 		if err := replaceWithBackup(lab.folder, name, upgraded[name]); err != nil {
 			return nil, err
 		}
-		progress.Notice(ctx, "Added new settings to your %s. Its earlier text is in %s.", name, lab.folder.Path(backupDir))
+		progress.Notice(ctx, "Added new settings to your %s. Its earlier text is in %s.",
+			name, lab.folder.Path(backupDir))
 	}
 	return plan, nil
 }
@@ -57,7 +58,8 @@ func keepEdits(lab *Lab, unaffected map[string]bool, files []workdir.File) (map[
 		text, err := render.Upgrade(lab.Model, file, edited)
 		if err != nil {
 			return nil, problem.Input("cannot add this release's settings to %s: %w", lab.folder.Path(file.Name), err).
-				Try("Nothing was changed. Move the file away, run the command again, and repeat your edits in the new one.")
+				Try("Nothing was changed. " +
+					"Move the file away, run the command again, and repeat your edits in the new one.")
 		}
 		files[i].Ownership = workdir.Starter
 		if !slices.Equal(text, edited) {

@@ -18,7 +18,7 @@ while IFS= read -r column; do
   *'[]' | smallint | integer | bigint | numeric* | real | 'double precision' | boolean | json | jsonb)
     values+=("to_json($name)")
     ;;
-  *) values+=("to_json($name::text)") ;;
+  *) values+=("CASE WHEN num_nulls($name) = 0 THEN to_json(format('%s', $name)) END") ;;
   esac
 done <<<"$described"
 

@@ -59,3 +59,12 @@ jars:
       - org.apache.flink:flink-connector-jdbc-postgres:4.1.0-2.2
       - io.openlineage:openlineage-java:1.32.0
       - io.openlineage:openlineage-sql-java:1.32.0
+checksums:
+  org.postgresql:postgresql:42.7.15: 9776fca62dfc84f312d5c1aff9791f6f3cf56d518a8eca4a3a8dca7a95ef8881
+  org.apache.flink:flink-connector-jdbc:3.1.2-1.17: ad9c8487af80abcebff83bfc8acc9f58d174b605cfc0b5379a5a263cb5ede45d
+  org.apache.flink:flink-connector-jdbc:3.2.0-1.18: da5aae90f8ada4bca4f6f7e696a9c75b44a4b3272c9e1ba072ff66a3a858c0b9
+  org.apache.flink:flink-connector-jdbc:3.3.0-1.20: 50d243cf0e1aac67c2c81c9fb2e9b32bb7d7124b9594df009efa8122e3df1c75
+  org.apache.flink:flink-connector-jdbc-core:4.1.0-2.2: f8357ab799095e6486315db4019edf63ced762bc8c2eaa63614c7b962755564b
+  org.apache.flink:flink-connector-jdbc-postgres:4.1.0-2.2: ae6da5769d932123606f1b9e03d90d57cde9c1d0144df6ffa64a9701afb86d6b
+  io.openlineage:openlineage-java:1.32.0: d575b68bf72996e34d59013c9e877c19c0eea876fcccd49e246287048d09a54b
+  io.openlineage:openlineage-sql-java:1.32.0: 39e9be8f94c64d975eeb2c407937897e9654b69c0f7de3ba4cd47c946e7cf37c

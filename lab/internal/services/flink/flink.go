@@ -81,8 +81,9 @@ func newService(lab *model.Lab, name string) *model.Service {
 	}
 	// Flink logs in to Kerberos if any service that it may talk to does.
 	if lab.Services.NeedKerberos() {
-		file := name + "/secrets/user.keytab"
-		service.Needs.Keytabs = []model.Keytab{{Principal: lab.Spec.Security.User, Password: lab.Password(), File: file}}
+		service.Needs.Keytabs = []model.Keytab{
+			{Principal: lab.Spec.Security.User, Password: lab.Password(), File: name + "/secrets/user.keytab"},
+		}
 	}
 	service.Files = func(f *model.Folder) { addFiles(f, lab, service) }
 	return service

@@ -25,7 +25,8 @@ func ConnectorJars(release versions.Flink, connector string) []string {
 // lib lists the jars to add to a service's lib/. The user's own version of a jar replaces one that a service asks for.
 func lib(lab *model.Lab, service string) []string {
 	settings := lab.Spec.Flink
-	jars := slices.Concat(ConnectorJars(lab.Flink, settings.Connector), settings.Jars, settings.Containers[service].Jars)
+	connector := ConnectorJars(lab.Flink, settings.Connector)
+	jars := slices.Concat(connector, settings.Jars, settings.Containers[service].Jars)
 	for _, other := range lab.Services {
 		for _, asked := range other.Needs.FlinkJars {
 			if !slices.ContainsFunc(jars, func(jar string) bool { return artifactOf(jar) == artifactOf(asked) }) {

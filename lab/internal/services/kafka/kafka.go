@@ -83,7 +83,10 @@ func Aliases(settings spec.Lab) (aliases []Alias) {
 	brokers := settings.Brokers()
 	for i, address := range settings.Kafka.Hosts {
 		name, port, _ := net.SplitHostPort(address)
-		aliases = append(aliases, Alias{fmt.Sprint("host", i+1), name, port, brokers[i%len(brokers)], firstAliasPort + i})
+		aliases = append(aliases, Alias{
+			Service: fmt.Sprint("host", i+1), Name: name, Port: port,
+			Broker: brokers[i%len(brokers)], ListenerPort: firstAliasPort + i,
+		})
 	}
 	return aliases
 }
