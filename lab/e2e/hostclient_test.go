@@ -88,7 +88,7 @@ func buildHostClient(t *testing.T) string {
 	host, err := stack.Open(t.Context())
 	s.Check(err)
 	// This is the last line of clients that reaches every broker from 1.1 to 4.x.
-	jars, err := host.Images.Jars(t.Context(), []string{
+	jars, err := host.Images.Maven.Jars(t.Context(), []string{
 		"org.apache.kafka:kafka-clients:3.9.1", "org.slf4j:slf4j-api:1.7.36", "org.xerial.snappy:snappy-java:1.1.10.5",
 	})
 	s.Check(err)

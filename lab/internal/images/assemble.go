@@ -14,25 +14,35 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"flinklab/lab/internal/archive"
+	"flinklab/lab/internal/cache"
 	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/versions"
 )
 
+// assembledKey is the cache key of an /opt/flink that was made from packages.
 func assembledKey(release versions.Flink) string { return "flink-" + release.Version }
 
-// assemble makes /opt/flink from the three packages in which the Flink project releases its parts:
-// the jars and the scripts for pip, and the SQL gateway for Maven.
-func (s *Store) assemble(ctx context.Context, release versions.Flink, home string) error {
+// assembler makes /opt/flink without an image, from three packages that the Flink project releases:
+// the jars and the scripts come from pip, and the SQL gateway from Maven.
+type assembler struct {
+	engine  *engine.Engine
+	cache   *cache.Cache
+	builder *builder
+	maven   *Maven
+}
+
+// assemble fills the folder home.
+func (a assembler) assemble(ctx context.Context, release versions.Flink, home string) error {
 	var gateway []string
-	group, together := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		gateway, err = s.Jars(together, []string{"org.apache.flink:flink-sql-gateway:" + release.Version})
+		gateway, err = a.maven.Jars(groupCtx, []string{"org.apache.flink:flink-sql-gateway:" + release.Version})
 		return err
 	})
 	group.Go(func() error {
-		return s.cache.Scratch(func(work string) error { return s.unpackPipParts(together, release, work, home) })
+		return a.cache.Scratch(func(work string) error { return a.unpackPipParts(groupCtx, release, work, home) })
 	})
 	if err := group.Wait(); err != nil {
 		return err
@@ -46,8 +56,8 @@ func (s *Store) assemble(ctx context.Context, release versions.Flink, home strin
 		os.Mkdir(filepath.Join(home, "log"), 0o755), makeRunnable(filepath.Join(home, "bin")))
 }
 
-func (s *Store) unpackPipParts(ctx context.Context, release versions.Flink, work, home string) error {
-	tool, err := s.image(ctx, pip())
+func (a assembler) unpackPipParts(ctx context.Context, release versions.Flink, work, home string) error {
+	tool, err := a.builder.image(ctx, pip())
 	if err != nil {
 		return err
 	}
@@ -58,19 +68,23 @@ func (s *Store) unpackPipParts(ctx context.Context, release versions.Flink, work
 		return err
 	}
 	job := engine.Job{
-		Image: tool.Name, User: s.engine.HostUser(),
+		Image: tool.Name, User: a.engine.HostUser(),
 		Args: []string{"bash", "-c", template("pip.sh")}, Mounts: []engine.Mount{{Source: work, Target: "/work"}},
 	}
 	return progress.Phase(ctx, "Download Flink "+release.Version, func() error {
-		if err := s.online(ctx, job, "", func(job engine.Job) error { return pipFailure(s.engine.Run(ctx, job)) }); err != nil {
+		download := func(job engine.Job) error { return pipFailure(a.engine.Run(ctx, job)) }
+		if err := a.builder.withHostSettings(ctx, job, "", download); err != nil {
 			return err
 		}
-		return errors.Join(unpackPackage(filepath.Join(work, "scripts"), home), unpackPackage(filepath.Join(work, "libraries"), home))
+		return errors.Join(
+			unpackPackage(filepath.Join(work, "scripts"), home),
+			unpackPackage(filepath.Join(work, "libraries"), home),
+		)
 	})
 }
 
-// requirement has pip check the checksum, which it does before it runs any code of the package.
-// Given none, pip fails and prints the one to pin.
+// requirement returns a line of a requirements file, with the package's checksum. pip checks that before it runs
+// any code of the package. Without a checksum, pip fails and prints the one to add to versions.json.
 func requirement(name string) string {
 	if sum, pinned := versions.Checksum(name); pinned {
 		return fmt.Sprintf("%s --hash=sha256:%s\n", name, sum)
@@ -80,9 +94,10 @@ func requirement(name string) string {
 
 func pipFailure(output string, err error) error {
 	if strings.Contains(output, "DO NOT MATCH THE HASHES") {
-		return problem.Env("the download of Flink is not the released one: its SHA-256 differs").WithLog(output).Try(alteredAdvice)
+		return problem.Env("the download of Flink is not the released one: its SHA-256 differs").
+			WithLog(output).Try(checksumAdvice)
 	}
-	return withNext(err, networkAdvice)
+	return withAdvice(err, networkAdvice)
 }
 
 // unpackPackage takes Flink's folders out of the wheel or source archive that pip left in downloads.
@@ -114,7 +129,7 @@ func unpackPackage(downloads, home string) error {
 	return folder.Untar(tar)
 }
 
-// makeRunnable restores the run bits, which wheels do not keep.
+// makeRunnable restores the execute permission, which wheels do not keep.
 func makeRunnable(dir string) error {
 	scripts, err := os.ReadDir(dir)
 	for _, script := range scripts {

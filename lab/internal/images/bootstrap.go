@@ -12,24 +12,27 @@ import (
 	"time"
 
 	"flinklab/lab/internal/engine"
+	"flinklab/lab/internal/images/mirrors"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 )
 
-const cleanUpLimit = 20 * time.Second
+const cleanupTimeout = 20 * time.Second
 
 // bootstrap builds a Debian base image from packages, on the host.
-func (s *Store) bootstrap(ctx context.Context, r recipe) error {
-	const otherwise = "set LAB_REGISTRY to a mirror that you can reach, or load a bundle with `lab bundle load`."
+func (b *builder) bootstrap(ctx context.Context, r recipe) error {
+	const alternative = "set LAB_REGISTRY to a mirror that you can reach, or load a bundle with `lab bundle load`."
 	if runtime.GOOS != "linux" {
-		return problem.Env("without a registry, the base image can be built only on Linux").Try("Instead, " + otherwise)
+		return problem.Env("without a registry, the base image can be built only on Linux").
+			Try("Instead, " + alternative)
 	}
 	if _, err := exec.LookPath("mmdebstrap"); err != nil {
 		return problem.Env("building the base image needs mmdebstrap, which is not installed").
-			Try("Install the packages mmdebstrap and debian-archive-keyring (and uidmap, unless you are root), or " + otherwise)
+			Try("Install the packages mmdebstrap and debian-archive-keyring (and uidmap, unless you are root), " +
+				"or " + alternative)
 	}
 	return progress.Phase(ctx, "Build the image debian:"+r.tag, func() error {
-		return s.cache.Scratch(func(dir string) error {
+		return b.cache.Scratch(func(dir string) error {
 			tarball, err := os.Create(filepath.Join(dir, "root.tar"))
 			if err != nil {
 				return err
@@ -41,36 +44,38 @@ func (s *Store) bootstrap(ctx context.Context, r recipe) error {
 			if _, err := tarball.Seek(0, io.SeekStart); err != nil {
 				return err
 			}
-			return s.engine.Import(ctx, tarball, r.name(), r.arch, "LABEL lab.image=debian")
+			return b.engine.Import(ctx, tarball, r.name(), r.arch, "LABEL lab.image=debian")
 		})
 	})
 }
 
 func mmdebstrap(ctx context.Context, r recipe, tarball *os.File) error {
-	host := readAptSettings(ctx)
+	host := mirrors.ReadApt(ctx)
 	args := []string{
 		"--variant=apt", "--format=tar", "--architectures=" + r.arch,
-		"--dpkgopt=" + template("dpkg.cfg"), "--aptopt=" + host.connection,
+		"--dpkgopt=" + template("dpkg.cfg"), "--aptopt=" + host.Connection,
 		`--customize-hook=rm -f "$1/etc/apt/apt.conf.d/99mmdebstrap" "$1/etc/resolv.conf" "$1/etc/hostname"`,
 	}
 	var sources []string
-	if host.mirror != "" {
+	if host.Mirror != "" {
 		args = append(args, `--customize-hook=rm -f "$1/etc/apt/sources.list"`)
 		sources = []string{"-"} // a mirror's address may hold a password, so it goes through stdin
 	}
 	// The shell sets the umask, which would otherwise decide who may read the image's files.
-	command := exec.CommandContext(ctx, "sh", slices.Concat([]string{"-c", `umask 022 && exec mmdebstrap "$@"`, "sh"}, args, []string{r.tag, "-"}, sources)...)
+	shell := []string{"-c", `umask 022 && exec mmdebstrap "$@"`, "sh"}
+	command := exec.CommandContext(ctx, "sh", slices.Concat(shell, args, []string{r.tag, "-"}, sources)...)
 	var log strings.Builder
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(host.sources(r.tag)), tarball, &log
-	// Given the chance, mmdebstrap unmounts and removes its temporary folder.
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(host.Sources(r.tag)), tarball, &log
+	// Interrupt mmdebstrap rather than kill it, so that it unmounts and removes its temporary folder.
 	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
-	command.WaitDelay = cleanUpLimit
+	command.WaitDelay = cleanupTimeout
 	if err := command.Run(); err != nil {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		text := hideLogins(log.String())
-		return problem.Env("cannot build Debian %s for %s: %s", r.tag, r.arch, firstAptError(text)).WithLog(text).Try("%s", bootstrapAdvice(text))
+		return problem.Env("cannot build Debian %s for %s: %s", r.tag, r.arch, firstAptError(text)).
+			WithLog(text).Try("%s", bootstrapAdvice(text))
 	}
 	return nil
 }
@@ -92,7 +97,8 @@ func bootstrapAdvice(log string) string {
 		return "Building for another processor needs the packages qemu-user-static, binfmt-support and arch-test."
 	case strings.Contains(log, "NO_PUBKEY"), strings.Contains(log, "not signed"):
 		return "Install or update the package debian-archive-keyring."
-	case strings.Contains(log, "subuid"), strings.Contains(log, "newuidmap"), strings.Contains(log, "unable to pick chroot mode"):
+	case strings.Contains(log, "subuid"), strings.Contains(log, "newuidmap"),
+		strings.Contains(log, "unable to pick chroot mode"):
 		return "Install the package uidmap, and check that /etc/subuid and /etc/subgid have a line for you."
 	}
 	return networkAdvice

@@ -46,7 +46,7 @@ func folderDigest(dir string) (string, error) {
 func verify(name, sum, pinned string) error {
 	if sum != pinned {
 		return problem.Env("the download of %s is not the released one: its SHA-256 is %s, not %q", name, sum, pinned).
-			Try(alteredAdvice)
+			Try(checksumAdvice)
 	}
 	return nil
 }

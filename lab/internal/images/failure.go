@@ -7,13 +7,13 @@ import (
 )
 
 const (
-	networkAdvice = "Check the network, and the mirror, proxy and certificate settings that apt, pip and Maven use on this machine. " +
-		"With no network, load a bundle with `lab bundle load`."
-	alteredAdvice = "Check the mirror or proxy that it came through."
+	networkAdvice = "Check the network, and the mirror, proxy and certificate settings that apt, pip and Maven use " +
+		"on this machine. With no network, load a bundle with `lab bundle load`."
+	checksumAdvice = "Check the mirror or proxy that it came through."
 )
 
-// withNext gives an error a next step, unless it knows a better one.
-func withNext(err error, next string) error {
+// withAdvice gives an error a next step, unless it already has one.
+func withAdvice(err error, next string) error {
 	if err == nil || problem.Of(err).Next != "" {
 		return err
 	}
@@ -25,6 +25,7 @@ func hideLogins(text string) string {
 	return regexp.MustCompile(`://[^/\s]+@`).ReplaceAllString(text, "://****@")
 }
 
+// withoutLogins applies hideLogins to an error's message and log.
 func withoutLogins(err error) error {
 	if err == nil {
 		return nil

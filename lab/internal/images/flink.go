@@ -29,30 +29,31 @@ type FlinkImage struct {
 	Home string
 }
 
-// Flink returns the image that custom names, if any, or else the official one of a release.
-// Built without a registry, that is a plain Java image: labs mount /opt/flink anyway.
+// Flink returns the image that custom names, or the release's official image if custom is empty.
+// Without a registry it builds a plain Java image, which is enough because labs mount /opt/flink.
 func (s *Store) Flink(ctx context.Context, release versions.Flink, custom string) (FlinkImage, error) {
 	if custom != "" {
 		return s.unpackFlink(ctx, custom, func() error {
 			return progress.Phase(ctx, "Pull "+custom, func() error {
-				return withNext(s.engine.Pull(ctx, custom, s.arch), "Check flink.image, and whether its registry needs `docker login`.")
+				const advice = "Check flink.image, and whether its registry needs `docker login`."
+				return withAdvice(s.engine.Pull(ctx, custom, s.arch), advice)
 			})
 		})
 	}
-	if s.mode == modeAuto {
-		if flink, ok, err := s.flinkAtHand(ctx, release); ok || err != nil {
+	if s.builder.mode == modeAuto {
+		if flink, ok, err := s.localFlink(ctx, release); ok || err != nil {
 			return flink, err
 		}
 	}
 	var flink FlinkImage
-	err := s.pullOrBuild(ctx,
+	err := s.builder.pullOrBuild(ctx,
 		func() (err error) { flink, err = s.officialFlink(ctx, release, s.pulledName(release)); return err },
 		func() (err error) { flink, err = s.builtFlink(ctx, release); return err })
 	return flink, err
 }
 
-// flinkAtHand finds a release that was pulled from any registry, built or loaded from a bundle.
-func (s *Store) flinkAtHand(ctx context.Context, release versions.Flink) (flink FlinkImage, ok bool, err error) {
+// localFlink finds a release that was pulled from any registry, built or loaded from a bundle.
+func (s *Store) localFlink(ctx context.Context, release versions.Flink) (flink FlinkImage, ok bool, err error) {
 	if _, built := s.cache.Lookup(assembledKey(release)); built {
 		flink, err = s.builtFlink(ctx, release)
 		return flink, true, err
@@ -69,23 +70,25 @@ func (s *Store) pulledPrefix(release versions.Flink) string {
 }
 
 func (s *Store) pulledName(release versions.Flink) string {
-	return s.pulledPrefix(release) + digest(s.registry)[:12]
+	return s.pulledPrefix(release) + digest(s.builder.registry)[:12]
 }
 
 func (s *Store) officialFlink(ctx context.Context, release versions.Flink, name string) (FlinkImage, error) {
 	return s.unpackFlink(ctx, name, func() error {
-		return s.pullOfficial(ctx, fmt.Sprintf("flink:%s-java%d", release.Version, release.Java), name, s.arch)
+		official := fmt.Sprintf("flink:%s-java%d", release.Version, release.Java)
+		return s.builder.pullOfficial(ctx, official, name, s.arch)
 	})
 }
 
 // unpackFlink copies /opt/flink out of an image, which it pulls if it is missing.
 func (s *Store) unpackFlink(ctx context.Context, name string, pull func() error) (FlinkImage, error) {
-	image, err := s.markUsed(s.once(ctx, name, pull))
+	image, err := s.builder.markUsed(s.builder.findOrCreate(ctx, name, pull))
 	if err != nil {
 		return FlinkImage{}, err
 	}
 	home, err := s.cache.Entry(ctx, copyPrefix+image.ID[:16], func(dir string) error {
-		return progress.Phase(ctx, "Copy /opt/flink out of its image", func() error { return s.copyFlink(ctx, name, dir) })
+		const title = "Copy /opt/flink out of its image"
+		return progress.Phase(ctx, title, func() error { return s.copyFlink(ctx, name, dir) })
 	})
 	return FlinkImage{Image: image, Home: home}, err
 }
@@ -95,12 +98,13 @@ func (s *Store) copyFlink(ctx context.Context, image, dir string) error {
 		_, inside, _ := strings.Cut(name, "/")
 		return inside
 	}}
-	var unpacking error
+	var untarErr error
 	err := s.engine.ReadFolder(ctx, image, "/opt/flink", func(tar io.Reader) error {
-		unpacking = folder.Untar(tar)
-		return unpacking
+		untarErr = folder.Untar(tar)
+		return untarErr
 	})
-	if unpacking != nil || ctx.Err() != nil || err != nil && problem.Of(err).Next != "" {
+	hasAdvice := err != nil && problem.Of(err).Next != ""
+	if untarErr != nil || ctx.Err() != nil || hasAdvice {
 		return err
 	}
 	if dist, _ := fs.Glob(os.DirFS(dir), "lib/flink-dist*.jar"); len(dist) == 0 {
@@ -113,11 +117,13 @@ func (s *Store) copyFlink(ctx context.Context, image, dir string) error {
 func (s *Store) builtFlink(ctx context.Context, release versions.Flink) (flink FlinkImage, err error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		flink.Image, err = s.markUsed(s.image(ctx, java(release.Java, s.arch)))
+		flink.Image, err = s.builder.use(ctx, java(release.Java, s.arch))
 		return err
 	})
 	group.Go(func() (err error) {
-		flink.Home, err = s.cache.Entry(ctx, assembledKey(release), func(dir string) error { return s.assemble(ctx, release, dir) })
+		a := assembler{engine: s.engine, cache: s.cache, builder: s.builder, maven: s.Maven}
+		assemble := func(dir string) error { return a.assemble(ctx, release, dir) }
+		flink.Home, err = s.cache.Entry(ctx, assembledKey(release), assemble)
 		return err
 	})
 	err = group.Wait()

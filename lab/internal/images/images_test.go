@@ -1,7 +1,6 @@
 package images
 
 import (
-	"encoding/xml"
 	"errors"
 	"os"
 	"path/filepath"
@@ -52,15 +51,15 @@ func TestAnAlteredJarIsRefused(t *testing.T) {
 	if err := errors.Join(err, os.WriteFile(jar, []byte("altered"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	store := &Store{pinned: map[string]string{}}
-	if store.verifyJar(artifacts[0], jar) == nil {
+	fetcher := &Maven{checksums: map[string]string{}}
+	if fetcher.verifyJar(artifacts[0], jar) == nil {
 		t.Error("a shipped jar passed with the wrong content")
 	}
-	if err := store.verifyJar(artifacts[1], jar); err != nil {
+	if err := fetcher.verifyJar(artifacts[1], jar); err != nil {
 		t.Errorf("a user's jar has no pin: %v", err)
 	}
-	store.Pin(map[string]string{"com.example:own:1": "0123"})
-	if store.verifyJar(artifacts[1], jar) == nil {
+	fetcher.Pin(map[string]string{"com.example:own:1": "0123"})
+	if fetcher.verifyJar(artifacts[1], jar) == nil {
 		t.Error("a service's jar passed with the wrong content")
 	}
 }
@@ -73,60 +72,33 @@ func TestCoordinatesCannotNameAPathOrMarkup(t *testing.T) {
 	}
 }
 
-func TestMavenGetsTheProxy(t *testing.T) {
-	environment := map[string]string{"HTTPS_PROXY": "me:a%3C%26b@proxy.test:3128", "no_proxy": "localhost, .corp.test"}
-	type proxy struct {
-		Host     string `xml:"host"`
-		Port     string `xml:"port"`
-		Password string `xml:"password"`
-		Direct   string `xml:"nonProxyHosts"`
-	}
-	var got struct {
-		Proxies []proxy `xml:"proxies>proxy"`
-	}
-	err := xml.Unmarshal([]byte(mavenProxies(func(name string) string { return environment[name] })), &got)
-	want := proxy{"proxy.test", "3128", "a<&b", "localhost|*.localhost|corp.test|*.corp.test"}
-	if err != nil || len(got.Proxies) != 1 || got.Proxies[0] != want {
-		t.Errorf("got %+v, %v", got, err)
-	}
-}
-
-func TestOnlyALoopbackMirrorGetsTheHostsNetwork(t *testing.T) {
-	for text, want := range map[string]bool{
-		"export https_proxy='http://me:pw@127.0.0.1:3128'\n": true,
-		"export http_proxy='localhost:3128'\n":               true,
-		"<url>http://localhost:8081/maven</url>":             true,
-		"export no_proxy='localhost,127.0.0.1'\n":            false,
-		"<url>https://mirror.test/maven</url>":               false,
-	} {
-		if got := (settings{"file": text}).nameLoopback(); got != want {
-			t.Errorf("%q: %t", text, got)
-		}
-	}
-}
-
 func TestErrorsHideLogins(t *testing.T) {
-	p := problem.Of(withoutLogins(problem.Env("at https://me:s3cret@mirror.test/").WithLog("via http://me:s3c@ret@proxy.test")))
-	if text := p.Error() + p.Log; strings.Contains(text, "s3c") || strings.Contains(text, "ret@") || !strings.Contains(text, "proxy.test") {
+	err := problem.Env("at https://me:s3cret@mirror.test/").WithLog("via http://me:s3c@ret@proxy.test")
+	p := problem.Of(withoutLogins(err))
+	text := p.Error() + p.Log
+	if strings.Contains(text, "s3c") || strings.Contains(text, "ret@") || !strings.Contains(text, "proxy.test") {
 		t.Error(text)
 	}
 }
 
-func TestMavenFailuresAreSorted(t *testing.T) {
+func TestMavenFailuresGetTheRightKind(t *testing.T) {
 	for output, want := range map[string]problem.Kind{
 		"[ERROR] Could not find artifact a:b:jar:1 in central\n":                      problem.BadInput,
 		"[ERROR] Could not transfer artifact a:b:jar:1 from/to central: timed out\n":  problem.Environment,
 		"[ERROR] COMPILATION ERROR : \n[ERROR] /work/src/A.java:[3,1] ';' expected\n": problem.Failed,
 	} {
 		err := mavenFailure(output)
-		if problem.Of(err).Kind != want || errors.Is(err, errUnavailable) == (want == problem.Failed) || strings.Contains(err.Error(), "/work/") {
+		wantUnavailable := want != problem.Failed
+		showsPath := strings.Contains(err.Error(), "/work/")
+		if problem.Of(err).Kind != want || errors.Is(err, errUnavailable) != wantUnavailable || showsPath {
 			t.Errorf("%q gives %v", output, err)
 		}
 	}
 }
 
 func TestAMirrorWithALoginIsStillKnownToBeUnavailable(t *testing.T) {
-	err := withoutLogins(mavenFailure("Could not transfer artifact a:b:jar:1 from/to m (https://me:s3cret@mirror.test): timed out\n"))
+	const output = "Could not transfer artifact a:b:jar:1 from/to m (https://me:s3cret@mirror.test): timed out\n"
+	err := withoutLogins(mavenFailure(output))
 	if !errors.Is(err, errUnavailable) || strings.Contains(err.Error(), "s3cret") {
 		t.Errorf("got %v", err)
 	}

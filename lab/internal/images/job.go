@@ -27,7 +27,7 @@ const (
 
 // BuildJob runs `mvn package` on a copy of a project, with the properties, and returns its jar.
 // The result is cached by the content of both.
-func (s *Store) BuildJob(ctx context.Context, source fs.FS, properties map[string]string) (jar string, err error) {
+func (m *Maven) BuildJob(ctx context.Context, source fs.FS, properties map[string]string) (jar string, err error) {
 	files, err := readProject(source)
 	if err != nil {
 		return "", err
@@ -40,12 +40,12 @@ func (s *Store) BuildJob(ctx context.Context, source fs.FS, properties map[strin
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		parts = append(parts, name, digest(files[name]))
 	}
-	dir, err := s.cache.Entry(ctx, "job-"+digest(parts...)[:24], func(dir string) error {
-		return s.cache.Scratch(func(work string) error {
+	dir, err := m.cache.Entry(ctx, "job-"+digest(parts...)[:24], func(dir string) error {
+		return m.cache.Scratch(func(work string) error {
 			if err := writeFiles(work, files); err != nil {
 				return err
 			}
-			if err := s.compile(ctx, work, args); err != nil {
+			if err := m.compile(ctx, work, args); err != nil {
 				return err
 			}
 			return keepJar(work, filepath.Join(dir, builtJar))
@@ -55,32 +55,32 @@ func (s *Store) BuildJob(ctx context.Context, source fs.FS, properties map[strin
 }
 
 // JobTools returns the image in which jobs are built.
-func (s *Store) JobTools(ctx context.Context) (Image, error) {
-	return s.markUsed(s.image(ctx, jdk(s.arch)))
+func (m *Maven) JobTools(ctx context.Context) (Image, error) {
+	return m.builder.use(ctx, jdk(m.arch))
 }
 
 // compile tries first with no network and none of the host's settings, which is all that a rebuild needs.
-func (s *Store) compile(ctx context.Context, work string, args []string) error {
-	tool, err := s.image(ctx, jdk(runtime.GOARCH))
+func (m *Maven) compile(ctx context.Context, work string, args []string) error {
+	tool, err := m.builder.image(ctx, jdk(runtime.GOARCH))
 	if err != nil {
 		return err
 	}
-	return s.cache.Workspace(ctx, JobRepository, func(repository string) error {
+	return m.cache.Workspace(ctx, JobRepository, func(repository string) error {
 		return progress.Phase(ctx, "Build the job", func() error {
-			job := s.mavenJob(tool, work, repository, args...)
+			job := m.job(tool, work, repository, args...)
 			offline := job
 			offline.Network = "none"
-			if err := s.runMaven(ctx, offline); !errors.Is(err, errUnavailable) {
+			if err := m.run(ctx, offline); !errors.Is(err, errUnavailable) {
 				return err
 			}
-			return s.mavenOnline(ctx, job)
+			return m.runOnline(ctx, job)
 		})
 	})
 }
 
-// readProject leaves out what builds and editors leave behind.
+// readProject returns a project's files by name, without the folders of builds, Git and editors.
 func readProject(source fs.FS) (map[string]string, error) {
-	files, room := map[string]string{}, int64(maxSourceBytes)
+	files, bytesLeft := map[string]string{}, int64(maxSourceBytes)
 	err := fs.WalkDir(source, ".", func(name string, file fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -95,11 +95,11 @@ func readProject(source fs.FS) (map[string]string, error) {
 			return err
 		}
 		defer content.Close()
-		data, err := io.ReadAll(io.LimitReader(content, room+1))
-		files[name], room = string(data), room-int64(len(data))
-		if room < 0 || len(files) > maxSourceFiles {
-			return problem.Input("the job's project is over the limit of %d MiB or %d files", maxSourceBytes>>20, maxSourceFiles).
-				Try("Build it yourself and name the jar.")
+		data, err := io.ReadAll(io.LimitReader(content, bytesLeft+1))
+		files[name], bytesLeft = string(data), bytesLeft-int64(len(data))
+		if bytesLeft < 0 || len(files) > maxSourceFiles {
+			const message = "the job's project is over the limit of %d MiB or %d files"
+			return problem.Input(message, maxSourceBytes>>20, maxSourceFiles).Try("Build it yourself and name the jar.")
 		}
 		return err
 	})
@@ -110,24 +110,26 @@ func readProject(source fs.FS) (map[string]string, error) {
 }
 
 // keepJar takes the largest jar that the build made, which is the shaded one if there are two.
-// It reads through a root because the build could have left a link to a file of the host.
+// It reads through os.Root because the build could have left a link to a file of the host.
 func keepJar(work, kept string) error {
 	root, err := os.OpenRoot(work)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	aside := regexp.MustCompile(`/original-|-(sources|javadoc|tests)\.jar$`)
+	notTheJob := regexp.MustCompile(`/original-|-(sources|javadoc|tests)\.jar$`)
 	jars, _ := fs.Glob(root.FS(), "target/*.jar") // the pattern is well formed
 	var largest string
 	var size int64
 	for _, jar := range jars {
-		if info, err := root.Lstat(jar); err == nil && info.Mode().IsRegular() && info.Size() > size && !aside.MatchString(jar) {
+		info, err := root.Lstat(jar)
+		if err == nil && info.Mode().IsRegular() && info.Size() > size && !notTheJob.MatchString(jar) {
 			largest, size = jar, info.Size()
 		}
 	}
 	if largest == "" {
-		return problem.Input("the job's build made no jar in target/").Try("Name a single Maven module whose packaging is jar.")
+		return problem.Input("the job's build made no jar in target/").
+			Try("Name a single Maven module whose packaging is jar.")
 	}
 	return os.Rename(filepath.Join(work, filepath.FromSlash(largest)), kept)
 }

@@ -19,21 +19,23 @@ func (s *Store) Kafka(ctx context.Context, release versions.Kafka) (Image, error
 	r.inputs = release.Packages
 	r.prepare = func(ctx context.Context, dir string) error {
 		return s.cache.Scratch(func(work string) error {
-			if err := s.fetchBroker(ctx, release, work); err != nil {
+			if err := s.Maven.fetchBroker(ctx, release, work); err != nil {
 				return err
 			}
 			return os.Rename(filepath.Join(work, "jars"), filepath.Join(dir, "libs"))
 		})
 	}
-	return s.markUsed(s.image(ctx, r))
+	return s.builder.use(ctx, r)
 }
 
-func (s *Store) fetchBroker(ctx context.Context, release versions.Kafka, work string) error {
+// fetchBroker downloads a broker's jars into work/jars, and checks them.
+func (m *Maven) fetchBroker(ctx context.Context, release versions.Kafka, work string) error {
 	artifacts, err := parseArtifacts(release.Packages)
 	if err != nil {
 		return err
 	}
-	return s.fetch(ctx, "Download Kafka "+release.Version, order{WithDependencies: artifacts}, work, func() error {
+	request := fetchRequest{WithDependencies: artifacts}
+	return m.fetch(ctx, "Download Kafka "+release.Version, request, work, func() error {
 		sum, err := folderDigest(filepath.Join(work, "jars"))
 		if err != nil {
 			return err

@@ -3,19 +3,33 @@ package images
 import (
 	"context"
 	"errors"
-	"os"
-	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 	texttemplate "text/template"
 
+	"flinklab/lab/internal/cache"
 	"flinklab/lab/internal/engine"
 	"flinklab/lab/internal/maven"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 )
 
-// fetchRepository is the workspace in which Maven keeps the packages that go into labs. No user's pom ever sees it.
+// Maven runs Maven in a container, to download jars and to build users' jobs. It is safe for concurrent use.
+type Maven struct {
+	engine  *engine.Engine
+	cache   *cache.Cache
+	builder *builder
+	// arch is the processor that JobTools returns an image for.
+	arch string
+
+	mutex sync.Mutex
+	// checksums holds what Pin has added.
+	checksums map[string]string
+}
+
+// fetchRepository is the cache's workspace that holds the Maven repository for the jars that go into labs.
+// Job builds use another one, so that a user's pom.xml cannot change these jars.
 const fetchRepository = "maven-packages"
 
 func parseArtifacts(coordinates []string) ([]maven.Artifact, error) {
@@ -29,40 +43,42 @@ func parseArtifacts(coordinates []string) ([]maven.Artifact, error) {
 	return artifacts, nil
 }
 
-// order is what one run of Maven fetches. It has one of the two lists.
-type order struct{ Alone, WithDependencies []maven.Artifact }
+// fetchRequest is what one run of Maven downloads. Only one of the two lists is set.
+type fetchRequest struct{ Alone, WithDependencies []maven.Artifact }
 
-// fetch downloads an order into work/jars, and has accept check it. A damaged repository looks like
-// a bad download, so after either the repository is emptied and Maven gets a second try.
-func (s *Store) fetch(ctx context.Context, title string, o order, work string, accept func() error) error {
-	tool, err := s.image(ctx, mavenImage(runtime.GOARCH))
+// fetch downloads jars into work/jars, and calls check on the result. A damaged local repository looks
+// like a bad download, so after either of them it empties the repository and tries once more.
+func (m *Maven) fetch(ctx context.Context, title string, request fetchRequest, work string, check func() error) error {
+	tool, err := m.builder.image(ctx, mavenImage(runtime.GOARCH))
 	if err != nil {
 		return err
 	}
 	var pom strings.Builder
-	if err := texttemplate.Must(texttemplate.New("pom").Parse(template("pom.xml.tmpl"))).Execute(&pom, o); err != nil {
+	pomTemplate := texttemplate.Must(texttemplate.New("pom").Parse(template("pom.xml.tmpl")))
+	if err := pomTemplate.Execute(&pom, request); err != nil {
 		return err
 	}
 	goal := "dependency:copy"
-	if len(o.WithDependencies) > 0 {
+	if len(request.WithDependencies) > 0 {
 		goal = "dependency:copy-dependencies"
 	}
 	attempt := func(repository string) error {
-		if err := errors.Join(empty(work), writeFiles(work, map[string]string{"pom.xml": pom.String()})); err != nil {
+		files := map[string]string{"pom.xml": pom.String()}
+		if err := errors.Join(emptyFolder(work), writeFiles(work, files)); err != nil {
 			return err
 		}
-		if err := s.mavenOnline(ctx, s.mavenJob(tool, work, repository, goal)); err != nil {
+		if err := m.runOnline(ctx, m.job(tool, work, repository, goal)); err != nil {
 			return err
 		}
-		return accept()
+		return check()
 	}
-	return s.cache.Workspace(ctx, fetchRepository, func(repository string) error {
+	return m.cache.Workspace(ctx, fetchRepository, func(repository string) error {
 		return progress.Phase(ctx, title, func() error {
 			err := attempt(repository)
 			if err == nil || ctx.Err() != nil || errors.Is(err, errUnavailable) {
 				return err
 			}
-			if err := empty(repository); err != nil {
+			if err := emptyFolder(repository); err != nil {
 				return err
 			}
 			return attempt(repository)
@@ -70,56 +86,22 @@ func (s *Store) fetch(ctx context.Context, title string, o order, work string, a
 	})
 }
 
-func (s *Store) mavenJob(tool Image, work, repository string, args ...string) engine.Job {
+func (m *Maven) job(tool Image, work, repository string, args ...string) engine.Job {
 	return engine.Job{
-		Image: tool.Name, User: s.engine.HostUser(),
+		Image: tool.Name, User: m.engine.HostUser(),
 		Args:   append([]string{"bash", "-c", template("maven.sh"), "maven.sh"}, args...),
 		Mounts: []engine.Mount{{Source: work, Target: "/work"}, {Source: repository, Target: "/repository"}},
 	}
 }
 
-func (s *Store) mavenOnline(ctx context.Context, job engine.Job) error {
-	return s.online(ctx, job, "", func(job engine.Job) error { return s.runMaven(ctx, job) })
+func (m *Maven) runOnline(ctx context.Context, job engine.Job) error {
+	return m.builder.withHostSettings(ctx, job, "", func(job engine.Job) error { return m.run(ctx, job) })
 }
 
-func (s *Store) runMaven(ctx context.Context, job engine.Job) error {
-	output, err := s.engine.Run(ctx, job)
+func (m *Maven) run(ctx context.Context, job engine.Job) error {
+	output, err := m.engine.Run(ctx, job)
 	if !errors.Is(err, engine.ErrExited) || problem.Of(err).Next != "" {
 		return err
 	}
 	return mavenFailure(output)
-}
-
-var errUnavailable = errors.New("cannot download")
-
-// mavenFailure boils Maven's output down to what a user can act on.
-func mavenFailure(output string) error {
-	output = hideLogins(output) // withoutLogins would lose errUnavailable
-	if found := regexp.MustCompile(`Could not find artifact (\S+)|Failure to find (\S+)`).FindStringSubmatch(output); found != nil {
-		return problem.Input("%w %s: the Maven repository does not have it", errUnavailable, found[1]+found[2]).
-			Try("Check its group, name and version.")
-	}
-	if found := regexp.MustCompile(`Could not transfer \w+ (\S+) (.*?)(?: -> \[Help.*)?\n`).FindStringSubmatch(output); found != nil {
-		return problem.Env("%w %s %s", errUnavailable, found[1], found[2]).Try(networkAdvice)
-	}
-	if strings.Contains(output, "offline mode") {
-		return problem.Env("%w in offline mode", errUnavailable).Try(networkAdvice)
-	}
-	return problem.Failure("Maven failed:\n%s", mavenErrors(output))
-}
-
-// mavenErrors keeps the compiler's messages, or else Maven's own, without its advice on flags.
-func mavenErrors(output string) string {
-	const most = 40
-	output = regexp.MustCompile(`\x1b\[[0-9;]*m|\[ERROR\] ?|/work/`).ReplaceAllString(output, "")
-	output, _, _ = strings.Cut(output, "-> [Help")
-	if _, compiler, ok := strings.Cut(output, "COMPILATION ERROR :"); ok {
-		output, _, _ = strings.Cut(compiler, "Failed to execute goal")
-	}
-	lines := strings.Split(strings.TrimSpace(output), "\n")
-	return "  " + strings.Join(lines[:min(len(lines), most)], "\n  ")
-}
-
-func empty(dir string) error {
-	return errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700))
 }

@@ -17,17 +17,17 @@ func proxy(arch string) recipe {
 
 // Proxy returns the image of Services with HAProxy and the router added.
 func (s *Store) Proxy(ctx context.Context) (Image, error) {
-	return s.markUsed(s.image(ctx, proxy(s.arch)))
+	return s.builder.use(ctx, proxy(s.arch))
 }
 
-// ProxyOrServices is Proxy, but settles for Services on a machine that has that image and cannot build
-// on it, such as one with no network whose bundle has no proxy. A build that has failed is tried again
-// only with retry, because each attempt waits for the network.
+// ProxyOrServices is like Proxy, but returns the image of Services if the machine has that one and the build
+// fails. That happens on a machine with no network whose bundle has no proxy image. A failed build is tried
+// again only if retry is set, because each attempt waits for the network.
 func (s *Store) ProxyOrServices(ctx context.Context, retry bool) (Image, error) {
-	if image, ok, err := s.find(ctx, proxy(s.arch).name()); ok || err != nil {
-		return s.markUsed(image, err)
+	if image, ok, err := s.builder.find(ctx, proxy(s.arch).name()); ok || err != nil {
+		return s.builder.markUsed(image, err)
 	}
-	image, hasServices, err := s.find(ctx, services(s.arch).name())
+	image, hasServices, err := s.builder.find(ctx, services(s.arch).name())
 	if err != nil {
 		return Image{}, err
 	}
@@ -35,8 +35,10 @@ func (s *Store) ProxyOrServices(ctx context.Context, retry bool) (Image, error) 
 		return s.Proxy(ctx)
 	}
 	err = s.cache.Workspace(ctx, "proxy", func(dir string) error {
-		failed := filepath.Join(dir, "failed")
-		if _, err := os.Stat(failed); retry || errors.Is(err, os.ErrNotExist) {
+		failureMarker := filepath.Join(dir, "failed")
+		_, err := os.Stat(failureMarker)
+		neverFailed := errors.Is(err, os.ErrNotExist)
+		if retry || neverFailed {
 			built, err := s.Proxy(ctx)
 			if err == nil || ctx.Err() != nil {
 				image = built
@@ -44,8 +46,9 @@ func (s *Store) ProxyOrServices(ctx context.Context, retry bool) (Image, error) 
 			}
 			progress.Notice(ctx, "The image with HAProxy could not be built: %v", err)
 		}
-		progress.Notice(ctx, "A slower script checks Flink's login in place of HAProxy. With a network, run `lab pull`.")
-		return os.WriteFile(failed, nil, 0o600)
+		progress.Notice(ctx, "A slower script checks Flink's login in place of HAProxy. "+
+			"With a network, run `lab pull`.")
+		return os.WriteFile(failureMarker, nil, 0o600)
 	})
-	return s.markUsed(image, err)
+	return s.builder.markUsed(image, err)
 }

@@ -107,7 +107,7 @@ func (f *fetcher) image(ctx context.Context, wanted model.Image) (images.Image, 
 
 func (f *fetcher) fetchJars(ctx context.Context) (err error) {
 	for _, service := range f.lab.Services {
-		f.host.Images.Pin(service.Needs.Checksums)
+		f.host.Images.Maven.Pin(service.Needs.Checksums)
 	}
 	for _, service := range f.lab.Services {
 		if f.result.Jars[service.Name], err = f.host.Jars(ctx, service.Lib); err != nil {
@@ -131,6 +131,6 @@ func (h *Host) Jars(ctx context.Context, jars []string) ([]string, error) {
 	if len(coordinates) == 0 {
 		return paths, nil
 	}
-	fetched, err := h.Images.Jars(ctx, coordinates)
+	fetched, err := h.Images.Maven.Jars(ctx, coordinates)
 	return append(fetched, paths...), err
 }

@@ -20,7 +20,7 @@ func (h *Host) BuildJob(ctx context.Context, settings spec.Lab, source fs.FS) (s
 	if err != nil {
 		return "", err
 	}
-	return h.Images.BuildJob(ctx, source, map[string]string{
+	return h.Images.Maven.BuildJob(ctx, source, map[string]string{
 		"flink.version":     release.Version,
 		"connector.version": connector.Version,
 		"java.release":      strconv.Itoa(release.Java),

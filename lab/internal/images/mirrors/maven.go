@@ -1,4 +1,4 @@
-package images
+package mirrors
 
 import (
 	"cmp"
@@ -11,14 +11,14 @@ import (
 // mavenProxies turns the usual proxy variables, which Maven ignores, into a settings file.
 func mavenProxies(getenv func(string) string) string {
 	var direct []string
-	for host := range strings.SplitSeq(eitherCase(getenv, "no_proxy"), ",") {
+	for host := range strings.SplitSeq(proxyVariable(getenv, "no_proxy"), ",") {
 		if host = strings.TrimLeft(host, " *."); host != "" {
 			direct = append(direct, host, "*."+host)
 		}
 	}
 	var proxies strings.Builder
 	for _, protocol := range []string{"https", "http"} {
-		address := eitherCase(getenv, protocol+"_proxy")
+		address := proxyVariable(getenv, protocol+"_proxy")
 		if !strings.Contains(address, "://") {
 			address = "http://" + address
 		}
@@ -42,6 +42,7 @@ func element(name, text string) string {
 	return fmt.Sprintf("<%s>%s</%[1]s>", name, html.EscapeString(text))
 }
 
-func eitherCase(getenv func(string) string, name string) string {
+// proxyVariable reads a variable by its lower-case name, or else by its upper-case name.
+func proxyVariable(getenv func(string) string, name string) string {
 	return cmp.Or(getenv(name), getenv(strings.ToUpper(name)))
 }
