@@ -111,13 +111,22 @@ func followsContexts(i *island) {
 	i.Run(append(through, "lab", "up", "kerberos")...)
 }
 
+// oldCompose is a plugin that the docker CLI accepts, and that can only print its version.
+const oldCompose = `#!/bin/sh
+case "$*" in
+docker-cli-plugin-metadata) echo '{"SchemaVersion": "0.1.0", "Vendor": "test"}' ;;
+"compose version"*) echo 2.3.3 ;;
+*) exit 1 ;;
+esac
+`
+
 func explainsUnfitHosts(i *island) {
 	i.Fails(3, []string{"on another machine", "unset DOCKER_HOST"}, "DOCKER_HOST=ssh://me@engine.invalid", "lab", "up", "kerberos")
 	i.Fails(3, []string{"no permission", "usermod"}, "setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups", "lab", "ls")
 	program := strings.TrimSpace(i.Run("sh", "-c", "command -v lab"))
 	i.Fails(3, []string{"Docker is not installed"}, "DOCKER_HOST=unix://"+i.root+"/absent.sock", "PATH="+i.Dir, program, "up", "kerberos")
 
-	old := i.Write("old/cli-plugins/docker-compose", "#!/bin/sh\n[ $1 = version ] && echo 2.3.3\n")
+old := i.Write("old/cli-plugins/docker-compose", oldCompose)
 	i.Check(os.Chmod(old, 0o755))
 	i.Fails(3, []string{"2.3.3", "too old", "2.20 or later"}, "DOCKER_CONFIG="+filepath.Join(i.Dir, "old"), "lab", "up", "plaintext")
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,8 +29,8 @@ func (p PortTaken) Error() string { return string(p) }
 var portTaken = regexp.MustCompile(`(?i)port is already allocated|address already in use|ports are not available`)
 
 // Compose runs `docker compose` in a folder. Its output is shown only in the error.
-// An interrupt lets Compose finish: the engine goes on making what a killed one has asked for,
-// and that would appear after the clean-up.
+// After an interrupt, Compose gets time to finish. If it were killed, the engine would still create
+// what Compose had asked for, and that would appear after the cleanup.
 func (e *Engine) Compose(ctx context.Context, dir string, args ...string) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -39,15 +38,16 @@ func (e *Engine) Compose(ctx context.Context, dir string, args ...string) error 
 	running, kill := context.WithCancel(context.WithoutCancel(ctx))
 	defer kill()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(composeGrace, kill) })()
-	compose := e.composeCommand(running, args...)
-	compose.Dir, compose.SysProcAttr = dir, ownProcessGroup()
+	compose := composeCommand(running, args...)
+	compose.Dir = dir
+	useOwnProcessGroup(compose)
 	output, err := compose.CombinedOutput()
 	if err == nil || ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	// Asking for the version costs a process, so it waits until something has gone wrong.
-	if _, unfit := e.ComposeVersion(ctx); unfit != nil {
-		return unfit
+	// Asking for the version starts another process, so it is done only after a failure.
+	if _, versionErr := e.ComposeVersion(ctx); versionErr != nil {
+		return versionErr
 	}
 	return composeFailure(string(output), err)
 }
@@ -61,15 +61,17 @@ func composeFailure(output string, err error) error {
 }
 
 // ComposeVersion returns the version of Compose, and fails if it is missing or too old.
-// One that has no number was built from source, and counts as new.
+// A version that has no number was built from source, and counts as new.
 func (e *Engine) ComposeVersion(ctx context.Context) (string, error) {
-	const advice = "Install the Compose plugin, version " + oldestCompose + " or later, so that `docker compose version` answers."
-	output, err := e.composeCommand(ctx, "version", "--short").Output()
+	const advice = "Install the Compose plugin, version " + oldestCompose + " or later, " +
+		"so that `docker compose version` answers."
+	output, err := composeCommand(ctx, "version", "--short").Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return "", errNoDocker()
 	}
 	if err != nil {
-		return "", problem.Env("the Compose plugin of Docker is missing (the old docker-compose 1.x will not do)").Try(advice)
+		return "", problem.Env("the Compose plugin of Docker is missing (the old docker-compose 1.x will not do)").
+			Try(advice)
 	}
 	version := strings.TrimPrefix(strings.TrimSpace(string(output)), "v")
 	if regexp.MustCompile(`^\d+\.\d`).MatchString(version) && !versions.AtLeast(version, oldestCompose) {
@@ -78,29 +80,12 @@ func (e *Engine) ComposeVersion(ctx context.Context) (string, error) {
 	return version, nil
 }
 
-// composeCommand starts the plugin itself where it can: through the CLI it is started twice.
-func (e *Engine) composeCommand(ctx context.Context, args ...string) *exec.Cmd {
+// composeCommand prepares `docker compose`, without the variables that would change what it does to a lab.
+func composeCommand(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, "docker", append([]string{"compose"}, args...)...)
-	if plugin, ok := e.config.composePlugin(); ok {
-		command = exec.CommandContext(ctx, plugin, args...)
-	}
 	// COMPOSE_FILE, COMPOSE_PROJECT_NAME and the like are meant for the user's own projects.
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "COMPOSE_") || strings.HasPrefix(variable, "DOCKER_DEFAULT_PLATFORM=")
 	})
 	return command
-}
-
-// composePlugin searches where the docker CLI does, in its order.
-func (c cliConfig) composePlugin() (path string, ok bool) {
-	for _, dir := range slices.Concat(c.PluginDirs, []string{
-		filepath.Join(c.dir, "cli-plugins"),
-		"/usr/local/lib/docker/cli-plugins", "/usr/local/libexec/docker/cli-plugins",
-		"/usr/lib/docker/cli-plugins", "/usr/libexec/docker/cli-plugins",
-	}) {
-		if path, err := exec.LookPath(filepath.Join(dir, "docker-compose")); err == nil && filepath.IsAbs(path) {
-			return path, true
-		}
-	}
-	return "", false
 }

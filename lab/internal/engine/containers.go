@@ -121,20 +121,20 @@ func (e *Engine) Pause(ctx context.Context, id string) error {
 	return failed("pause a container", e.api.ContainerPause(ctx, id))
 }
 
-// Unpause thaws a container's processes.
+// Unpause lets a paused container's processes run again.
 func (e *Engine) Unpause(ctx context.Context, id string) error {
 	return failed("resume a container", e.api.ContainerUnpause(ctx, id))
 }
 
-// Remove kills and removes a container with its anonymous volumes. One that is gone is no error.
+// Remove kills and removes a container with its anonymous volumes. It is not an error if it is already gone.
 func (e *Engine) Remove(ctx context.Context, id string) error {
 	err := e.api.ContainerRemove(ctx, id, container.RemoveOptions{Force: true, RemoveVolumes: true})
 	if errdefs.IsConflict(err) && strings.Contains(err.Error(), "in progress") {
-		removed, broken := e.api.ContainerWait(ctx, id, container.WaitConditionRemoved)
+		removed, waitErrors := e.api.ContainerWait(ctx, id, container.WaitConditionRemoved)
 		select {
 		case <-removed:
 			return nil
-		case err = <-broken:
+		case err = <-waitErrors:
 		}
 	}
 	if errdefs.IsNotFound(err) {
@@ -144,11 +144,11 @@ func (e *Engine) Remove(ctx context.Context, id string) error {
 }
 
 func (e *Engine) waitForExit(ctx context.Context, id string) (exitCode int, err error) {
-	exited, broken := e.api.ContainerWait(ctx, id, container.WaitConditionNotRunning)
+	exited, waitErrors := e.api.ContainerWait(ctx, id, container.WaitConditionNotRunning)
 	select {
 	case status := <-exited:
 		return int(status.StatusCode), nil
-	case err := <-broken:
+	case err := <-waitErrors:
 		return 0, failed("wait for a container", err)
 	}
 }

@@ -2,33 +2,32 @@ package engine
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"net/url"
 	"os"
 	"path/filepath"
 
+	"github.com/containerd/errdefs"
+	"github.com/docker/cli/cli/context/store"
 	"github.com/docker/docker/client"
 
 	"flinklab/lab/internal/problem"
 )
 
-// cliConfig is the part of the docker CLI's config.json that says where the engine and Compose are.
+// cliConfig is the part of the docker CLI's config.json that says where the engine is.
 type cliConfig struct {
 	dir            string
-	CurrentContext string   `json:"currentContext"`
-	PluginDirs     []string `json:"cliPluginsExtraDirs"`
+	CurrentContext string `json:"currentContext"`
 }
 
 func readCLIConfig() (cliConfig, error) {
-	home, _ := os.UserHomeDir() // without a home there is no config.json, and the defaults hold
+	home, _ := os.UserHomeDir() // without a home there is no config.json, and the defaults apply
 	config := cliConfig{dir: cmp.Or(os.Getenv("DOCKER_CONFIG"), filepath.Join(home, ".docker"))}
 	path := filepath.Join(config.dir, "config.json")
-	data, _ := os.ReadFile(path) // the CLI too goes on without a file that it cannot read
+	data, _ := os.ReadFile(path) // the CLI also ignores a file that it cannot read
 	if len(data) == 0 {
 		return config, nil
 	}
@@ -53,25 +52,27 @@ func (c cliConfig) endpoint() (endpoint, error) {
 	if name == "default" {
 		return endpoint{host: client.DefaultDockerHost}, nil
 	}
-	id := fmt.Sprintf("%x", sha256.Sum256([]byte(name)))
-	var meta struct {
-		Endpoints map[string]struct{ Host string }
-	}
-	data, err := os.ReadFile(filepath.Join(c.dir, "contexts", "meta", id, "meta.json"))
-	if errors.Is(err, fs.ErrNotExist) {
+	return c.contextEndpoint(name)
+}
+
+// contextEndpoint reads a Docker context from the CLI's store.
+func (c cliConfig) contextEndpoint(name string) (endpoint, error) {
+	type dockerEndpoint struct{ Host string }
+	endpointType := store.EndpointTypeGetter("docker", func() any { return &dockerEndpoint{} })
+	contexts := store.New(filepath.Join(c.dir, "contexts"), store.NewConfig(nil, endpointType))
+	metadata, err := contexts.GetMetadata(name)
+	if errdefs.IsNotFound(err) {
 		err = errors.New("it does not exist")
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &meta)
 	}
 	if err != nil {
 		return endpoint{}, problem.Env("cannot use the Docker context %q: %w", name, err).
 			Try("Choose one that `docker context ls` shows, with `docker context use`.")
 	}
+	docker, _ := metadata.Endpoints["docker"].(dockerEndpoint)
 	return endpoint{
-		host:     cmp.Or(meta.Endpoints["docker"].Host, client.DefaultDockerHost),
+		host:     cmp.Or(docker.Host, client.DefaultDockerHost),
 		chosenBy: "context " + name,
-		certs:    filepath.Join(c.dir, "contexts", "tls", id, "docker"),
+		certs:    filepath.Join(contexts.GetStorageInfo(name).TLSPath, "docker"),
 	}, nil
 }
 
@@ -99,8 +100,10 @@ func (e endpoint) isLocal() bool {
 
 func (e endpoint) clientOptions() []client.Opt {
 	options := []client.Opt{client.WithHost(e.host), client.WithVersionFromEnv()}
-	if ca := filepath.Join(e.certs, "ca.pem"); e.certs != "" && exists(ca) {
-		options = append(options, client.WithTLSClientConfig(ca, filepath.Join(e.certs, "cert.pem"), filepath.Join(e.certs, "key.pem")))
+	ca := filepath.Join(e.certs, "ca.pem")
+	if e.certs != "" && exists(ca) {
+		certificate, key := filepath.Join(e.certs, "cert.pem"), filepath.Join(e.certs, "key.pem")
+		options = append(options, client.WithTLSClientConfig(ca, certificate, key))
 	}
 	return options
 }

@@ -11,12 +11,11 @@ import (
 	"flinklab/lab/internal/problem"
 )
 
-const answerLimit = 20 * time.Second
+const pingTimeout = 20 * time.Second
 
 // Engine is a connection to a local Docker engine. It is safe for concurrent use.
 type Engine struct {
 	api      *client.Client
-	config   cliConfig
 	hostUser func() string
 }
 
@@ -26,29 +25,33 @@ func Connect(ctx context.Context) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	at, err := config.endpoint()
+	address, err := config.endpoint()
 	if err != nil {
 		return nil, err
 	}
-	if !at.isLocal() {
-		return nil, problem.Env("the Docker engine at %s is on another machine, where a lab's folder cannot be mounted", at).
-			Try("Run lab on that machine, or choose a local engine: unset DOCKER_HOST, or run `docker context use default`.")
+	if !address.isLocal() {
+		const message = "the Docker engine at %s is on another machine, where a lab's folder cannot be mounted"
+		return nil, problem.Env(message, address).
+			Try("Run lab on that machine, or choose a local engine: " +
+				"unset DOCKER_HOST, or run `docker context use default`.")
 	}
-	api, err := client.NewClientWithOpts(at.clientOptions()...)
+	api, err := client.NewClientWithOpts(address.clientOptions()...)
 	if err != nil {
-		return nil, problem.Env("cannot use the Docker engine at %s: %w", at, err).Try("Check DOCKER_HOST and `docker context ls`.")
+		return nil, problem.Env("cannot use the Docker engine at %s: %w", address, err).
+			Try("Check DOCKER_HOST and `docker context ls`.")
 	}
-	limited, cancel := context.WithTimeout(ctx, answerLimit)
+	limited, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	ping, err := api.Ping(limited)
 	if err != nil {
-		return nil, unreachable(at, err)
+		return nil, unreachable(address, err)
 	}
 	if ping.OSType == "windows" {
-		return nil, problem.Env("the Docker engine runs Windows containers").Try("Switch Docker Desktop to Linux containers.")
+		return nil, problem.Env("the Docker engine runs Windows containers").
+			Try("Switch Docker Desktop to Linux containers.")
 	}
 	api.NegotiateAPIVersionPing(ping)
-	e := &Engine{api: api, config: config}
+	e := &Engine{api: api}
 	e.hostUser = sync.OnceValue(func() string { return e.findHostUser(context.WithoutCancel(ctx)) })
 	return e, nil
 }

@@ -25,7 +25,8 @@ func configure(t *testing.T, files map[string]string) {
 	}
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -58,9 +59,19 @@ func TestTheEngineIsChosenAsTheCLIChoosesIt(t *testing.T) {
 	}
 }
 
+func TestAContextHasItsOwnCertificates(t *testing.T) {
+	configure(t, map[string]string{metaOf("secure"): `{"Endpoints": {"docker": {"Host": "tcp://localhost:1"}}}`})
+	dir := os.Getenv("DOCKER_CONFIG")
+	want := filepath.Join(dir, "contexts", "tls", fmt.Sprintf("%x", sha256.Sum256([]byte("secure"))), "docker")
+	if got, err := (cliConfig{dir: dir}).contextEndpoint("secure"); err != nil || got.certs != want {
+		t.Errorf("got %q, %v, want %q", got.certs, err, want)
+	}
+}
+
 func TestIsLocal(t *testing.T) {
 	for host, want := range map[string]bool{
-		"unix:///docker.sock": true, "npipe:////./pipe/engine": true, "tcp://localhost:1": true, "tcp://127.0.0.1:1": true, "tcp://[::1]:1": true,
+		"unix:///docker.sock": true, "npipe:////./pipe/engine": true,
+		"tcp://localhost:1": true, "tcp://127.0.0.1:1": true, "tcp://[::1]:1": true,
 		"ssh://me@engine.invalid": false, "tcp://engine.invalid:1": false,
 	} {
 		if got := (endpoint{host: host}).isLocal(); got != want {
@@ -69,11 +80,13 @@ func TestIsLocal(t *testing.T) {
 	}
 }
 
-func TestComposeFailuresNameTheCure(t *testing.T) {
+func TestComposeFailuresNameTheFix(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("the stand-in for Compose is a shell script")
+		t.Skip("the fake docker command is a shell script")
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Api-Version", "1.41") }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Api-Version", "1.41")
+	}))
 	defer server.Close()
 	for _, c := range []struct {
 		version, output, want string
@@ -82,12 +95,15 @@ func TestComposeFailuresNameTheCure(t *testing.T) {
 		{"exit 1", "unknown command", "is missing", false},
 		{"echo v2.3.3", "unknown flag", "2.3.3 of Docker Compose is too old", false},
 		{"echo dev", "all predefined address pools have been fully subnetted", "default-address-pools", false},
-		{"echo 5.0.0", "could not find an available, non-overlapping IPv4 address pool", "default-address-pools", false},
+		{
+			"echo 5.0.0", "could not find an available, non-overlapping IPv4 address pool",
+			"default-address-pools", false,
+		},
 		{"echo 2.20.0-desktop.1", "Bind for 127.0.0.1:7081 failed: port is already allocated", "7081", true},
 	} {
-		configure(t, map[string]string{
-			"cli-plugins/docker-compose": fmt.Sprintf("#!/bin/sh\nif [ $1 = version ]; then %s; exit; fi\necho '%s'\nexit 1\n", c.version, c.output),
-		})
+		const script = "#!/bin/sh\nif [ $2 = version ]; then %s; exit; fi\necho '%s'\nexit 1\n"
+		configure(t, map[string]string{"bin/docker": fmt.Sprintf(script, c.version, c.output)})
+		t.Setenv("PATH", filepath.Join(os.Getenv("DOCKER_CONFIG"), "bin"))
 		t.Setenv("DOCKER_HOST", "tcp://"+server.Listener.Addr().String())
 		e, err := Connect(t.Context())
 		if err != nil {

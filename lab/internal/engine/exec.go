@@ -39,13 +39,16 @@ func (e *Engine) Exec(ctx context.Context, id string, command Command) (exitCode
 	defer context.AfterFunc(ctx, streams.Close)()
 	if command.Stdin != nil {
 		go func() {
-			// A command may end without reading its input; its exit code tells the rest.
+			// A command may end without reading its input; its exit code shows whether it failed.
 			_, _ = io.Copy(streams.Conn, command.Stdin)
 			_ = streams.CloseWrite()
 		}()
 	}
 	_, err = stdcopy.StdCopy(cmp.Or(command.Stdout, io.Discard), cmp.Or(command.Stderr, io.Discard), streams.Reader)
-	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+	if ctx.Err() != nil {
+		return 0, context.Cause(ctx)
+	}
+	if err != nil {
 		return 0, err
 	}
 	return e.exitCodeOf(ctx, created.ID)
@@ -67,7 +70,7 @@ func (e *Engine) exitCodeOf(ctx context.Context, execID string) (exitCode int, e
 	return exitCode, err
 }
 
-// Terminal runs a command on the real terminal, whatever its streams say. The docker CLI does
+// Terminal runs a command on the real terminal, and ignores its streams. The docker CLI does
 // this, since it knows raw mode and resizing on every system.
 func (e *Engine) Terminal(ctx context.Context, id string, command Command) (exitCode int, err error) {
 	args := []string{"exec", "--interactive", "--tty"}
@@ -76,7 +79,8 @@ func (e *Engine) Terminal(ctx context.Context, id string, command Command) (exit
 	}
 	docker := exec.CommandContext(ctx, "docker", append(append(args, id), command.Args...)...)
 	docker.Env = append(os.Environ(), "DOCKER_CLI_HINTS=false")
-	docker.Stdin, docker.Stdout, docker.Stderr = os.Stdin, os.Stdout, os.Stderr //nolint:forbidigo // the CLI needs the terminal itself
+	//nolint:forbidigo // the CLI needs the terminal itself
+	docker.Stdin, docker.Stdout, docker.Stderr = os.Stdin, os.Stdout, os.Stderr
 	err = docker.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && ctx.Err() == nil {
 		return exit.ExitCode(), nil

@@ -2,7 +2,22 @@
 
 package engine
 
-import "syscall"
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"syscall"
+)
 
-// ownProcessGroup keeps the terminal's Ctrl-C from reaching a child process.
-func ownProcessGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+// useOwnProcessGroup keeps the terminal's Ctrl-C from reaching a command. When the command's context ends,
+// the whole group is killed, because the docker CLI runs Compose as a child process.
+func useOwnProcessGroup(command *exec.Cmd) {
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.Cancel = func() error {
+		err := syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
+		if errors.Is(err, syscall.ESRCH) {
+			return os.ErrProcessDone
+		}
+		return err
+	}
+}

@@ -41,7 +41,8 @@ func (e *Engine) Image(ctx context.Context, name string) (found Image, ok bool, 
 
 // ImageNames lists the names of the images that start with prefix, in order.
 func (e *Engine) ImageNames(ctx context.Context, prefix string) ([]string, error) {
-	listed, err := e.api.ImageList(ctx, image.ListOptions{Filters: filters.NewArgs(filters.Arg("reference", prefix+"*"))})
+	filter := filters.NewArgs(filters.Arg("reference", prefix+"*"))
+	listed, err := e.api.ImageList(ctx, image.ListOptions{Filters: filter})
 	var names []string
 	for _, i := range listed {
 		names = append(names, i.RepoTags...)
@@ -53,7 +54,8 @@ func (e *Engine) ImageNames(ctx context.Context, prefix string) ([]string, error
 
 // Pull fetches an image for a processor. The docker CLI does this, since it knows the user's credential helpers.
 func (e *Engine) Pull(ctx context.Context, name, arch string) error {
-	output, err := exec.CommandContext(ctx, "docker", "pull", "--quiet", "--platform", "linux/"+arch, "--", name).CombinedOutput()
+	pull := exec.CommandContext(ctx, "docker", "pull", "--quiet", "--platform", "linux/"+arch, "--", name)
+	output, err := pull.CombinedOutput()
 	switch {
 	case err == nil || ctx.Err() != nil:
 		return context.Cause(ctx)
@@ -63,7 +65,7 @@ func (e *Engine) Pull(ctx context.Context, name, arch string) error {
 	return problem.Env("cannot pull %s: %s", name, LastLine(string(output))).Try("%s", adviceFor(string(output)))
 }
 
-// Tag gives an image a further name.
+// Tag gives an image another name.
 func (e *Engine) Tag(ctx context.Context, existing, name string) error {
 	return failed("name the image "+name, e.api.ImageTag(ctx, existing, name))
 }

@@ -50,7 +50,7 @@ type Mount struct {
 // job's output; an exit code other than 0 is an error that matches ErrExited.
 func (e *Engine) Run(ctx context.Context, job Job) (output string, err error) {
 	err = e.withContainer(ctx, job, func(id string) error {
-		output, err = e.finish(ctx, id, job)
+		output, err = e.runToEnd(ctx, id, job)
 		return err
 	})
 	return output, err
@@ -58,13 +58,13 @@ func (e *Engine) Run(ctx context.Context, job Job) (output string, err error) {
 
 // Build runs a job and keeps its container's files as an image. Mounts are not kept, but job.Env is.
 func (e *Engine) Build(ctx context.Context, job Job, name string, labels map[string]string) error {
-	// An image inherits its container's labels and hands them on, so those of a one-off are blanked.
+	// An image inherits its container's labels and passes them to new containers, so these two are cleared.
 	config := &container.Config{
 		Labels: map[string]string{ownerLabel: "", pidLabel: ""}, Entrypoint: []string{}, Cmd: []string{"bash"},
 	}
 	maps.Copy(config.Labels, labels)
 	return e.withContainer(ctx, job, func(id string) error {
-		if _, err := e.finish(ctx, id, job); err != nil {
+		if _, err := e.runToEnd(ctx, id, job); err != nil {
 			return err
 		}
 		_, err := e.api.ContainerCommit(ctx, id, container.CommitOptions{Reference: name, Config: config})
@@ -72,7 +72,7 @@ func (e *Engine) Build(ctx context.Context, job Job, name string, labels map[str
 	})
 }
 
-// ReadFolder hands read a tar stream of a folder in an image. Its names start with the folder's own.
+// ReadFolder calls read with a tar stream of a folder in an image. Its names start with the folder's own.
 func (e *Engine) ReadFolder(ctx context.Context, image, path string, read func(tar io.Reader) error) error {
 	return e.withContainer(ctx, Job{Image: image, Args: []string{"true"}, Network: "none"}, func(id string) error {
 		stream, _, err := e.api.CopyFromContainer(ctx, id, path+"/")
@@ -91,23 +91,28 @@ func (e *Engine) withContainer(ctx context.Context, job Job, use func(id string)
 		LogConfig:   container.LogConfig{Type: "json-file"},
 	}
 	for _, m := range job.Mounts {
-		host.Mounts = append(host.Mounts, mount.Mount{Type: mount.TypeBind, Source: m.Source, Target: m.Target, ReadOnly: m.ReadOnly})
+		host.Mounts = append(host.Mounts, mount.Mount{
+			Type: mount.TypeBind, Source: m.Source, Target: m.Target, ReadOnly: m.ReadOnly,
+		})
 	}
 	config := &container.Config{
 		Image: job.Image, Entrypoint: []string{""}, Cmd: job.Args, Env: job.Env, User: job.User,
 		Labels: map[string]string{ownerLabel: owner(), pidLabel: strconv.Itoa(os.Getpid())},
 	}
 	// An interrupt must not lose the id of a container that the engine goes on to create.
-	steady := context.WithoutCancel(ctx)
-	created, err := e.api.ContainerCreate(steady, config, host, nil, nil, "")
+	uncancelled := context.WithoutCancel(ctx)
+	created, err := e.api.ContainerCreate(uncancelled, config, host, nil, nil, "")
 	if err != nil {
 		return failed("create a container from "+job.Image, err)
 	}
-	defer func() { err = cmp.Or(err, e.Remove(steady, created.ID)) }()
+	defer func() {
+		removeErr := e.Remove(uncancelled, created.ID)
+		err = cmp.Or(err, removeErr)
+	}()
 	return use(created.ID)
 }
 
-func (e *Engine) finish(ctx context.Context, id string, job Job) (string, error) {
+func (e *Engine) runToEnd(ctx context.Context, id string, job Job) (string, error) {
 	if err := e.Start(ctx, id); err != nil {
 		return "", err
 	}
@@ -116,7 +121,8 @@ func (e *Engine) finish(ctx context.Context, id string, job Job) (string, error)
 		return "", err
 	}
 	var log strings.Builder
-	if err := e.Logs(ctx, id, LogOptions{Tail: jobLogLines}, &log); err != nil || exitCode == 0 {
+	err = e.Logs(ctx, id, LogOptions{Tail: jobLogLines}, &log)
+	if err != nil || exitCode == 0 {
 		return log.String(), err
 	}
 	output := log.String()

@@ -27,7 +27,7 @@ func (e *Engine) Networks(ctx context.Context, labels map[string]string) ([]Netw
 	return networks, nil
 }
 
-// RemoveNetwork removes a network. One that is gone is no error.
+// RemoveNetwork removes a network. It is not an error if it is already gone.
 func (e *Engine) RemoveNetwork(ctx context.Context, id string) error {
 	if err := e.api.NetworkRemove(ctx, id); !errdefs.IsNotFound(err) {
 		return failed("remove a network", err)
@@ -35,7 +35,7 @@ func (e *Engine) RemoveNetwork(ctx context.Context, id string) error {
 	return nil
 }
 
-// RemoveNetworks removes the networks that have all the labels. No labels match none.
+// RemoveNetworks removes the networks that have all the labels. With no labels, it removes nothing.
 func (e *Engine) RemoveNetworks(ctx context.Context, labels map[string]string) error {
 	if len(labels) == 0 {
 		return nil
@@ -58,5 +58,6 @@ func (e *Engine) Disconnect(ctx context.Context, id, networkName string) error {
 
 // Reconnect puts a container on a network, where it answers to the aliases.
 func (e *Engine) Reconnect(ctx context.Context, id, networkName string, aliases []string) error {
-	return failed("reconnect a container", e.api.NetworkConnect(ctx, networkName, id, &network.EndpointSettings{Aliases: aliases}))
+	settings := &network.EndpointSettings{Aliases: aliases}
+	return failed("reconnect a container", e.api.NetworkConnect(ctx, networkName, id, settings))
 }

@@ -22,7 +22,7 @@ func (e *Engine) Volumes(ctx context.Context, labels map[string]string) (volumes
 	return volumes, failed("list volumes", err)
 }
 
-// RemoveVolume deletes a volume that no container uses. One that is gone is no error.
+// RemoveVolume deletes a volume that no container uses. It is not an error if it is already gone.
 func (e *Engine) RemoveVolume(ctx context.Context, name string) error {
 	if err := e.api.VolumeRemove(ctx, name, false); !errdefs.IsNotFound(err) {
 		return failed("remove a volume", err)
