@@ -105,7 +105,8 @@ func (h *baseline) run(program string, args ...string) string {
 
 // kcat returns docker's arguments for running kcat in the stack.
 func (h *baseline) kcat(args ...string) []string {
-	return append([]string{"exec", h.Project + "-tools-1", "timeout", "300", "kcat", "-q", "-F", "/conf/kcat.conf"}, args...)
+	exec := []string{"exec", h.Project + "-tools-1", "timeout", "300", "kcat", "-q", "-F", "/conf/kcat.conf"}
+	return append(exec, args...)
 }
 
 func (h *baseline) up() { h.run("bash", "up.sh") }
@@ -119,7 +120,7 @@ func (h *baseline) sql(statements string) {
 	options := h.b.read(h.b.path("baseline/conf/options.sql"))
 	h.b.write("baseline/conf/job.sql", strings.ReplaceAll(statements, "${kafka}", options))
 	output := h.run("docker", "compose", "run", "--rm", "-T", "sql-client", "-f", "/conf/job.sql")
-	h.b.require(!strings.Contains(output, "[ERROR]"), "the SQL client failed:\n%s", output) // it exits 0 all the same
+	h.b.require(!strings.Contains(output, "[ERROR]"), "the SQL client failed:\n%s", output) // it exits 0 even then
 }
 
 func (h *baseline) consume(topic string, count int, w io.Writer) {

@@ -18,7 +18,7 @@ import (
 	"time"
 )
 
-// bench is the workplace of one case: a temporary folder with a LAB_HOME of its own.
+// bench is where one case runs: a temporary folder with a LAB_HOME of its own.
 // After the first error nothing more is run or recorded, so cases read as scripts.
 type bench struct {
 	options

@@ -5,8 +5,8 @@ package main
 type benchCase struct {
 	name, about string
 	measure     func(*bench)
-	// usual cases run when none is named.
-	usual bool
+	// byDefault cases run when none is named.
+	byDefault bool
 }
 
 func allCases() []benchCase {
@@ -26,7 +26,10 @@ func allCases() []benchCase {
 		{"sasl-plain-json", first + "that scenario's lab", headline(plainJSON), false},
 		{"kerberos-csv", first + "that scenario's lab", headline(kerberosCSV), false},
 		{"cluster", first + "3 brokers and 3 taskmanagers", headline(cluster), false},
-		{"commands", "a scenario on a running lab, the SQL prompt, down, and the commands that should be instant", commands, true},
+		{
+			"commands", "a scenario on a running lab, the SQL prompt, down, and the commands that should be instant",
+			commands, true,
+		},
 		{"repro", "the median of `lab repro`", repro, false},
 		{"transfer", "produce and consume, against kcat", transfer, false},
 		{"pipeline", "a job over many records", pipeline(1, false), false},

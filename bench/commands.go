@@ -11,10 +11,11 @@ import (
 	"github.com/creack/pty"
 )
 
-const smallLog = `2026-03-01 09:00:00,000 WARN  org.apache.flink.runtime.taskmanager.Task [] - Source: orders switched from RUNNING to FAILED
-org.apache.kafka.common.KafkaException: Failed to construct kafka consumer
-Caused by: java.lang.IllegalArgumentException: Could not find a 'KafkaClient' entry in the JAAS configuration. System property 'java.security.auth.login.config' is /tmp/jaas-1.conf
-`
+const smallLog = "2026-03-01 09:00:00,000 WARN  org.apache.flink.runtime.taskmanager.Task [] - " +
+	"Source: orders switched from RUNNING to FAILED\n" +
+	"org.apache.kafka.common.KafkaException: Failed to construct kafka consumer\n" +
+	"Caused by: java.lang.IllegalArgumentException: Could not find a 'KafkaClient' entry in the JAAS configuration. " +
+	"System property 'java.security.auth.login.config' is /tmp/jaas-1.conf\n"
 
 func commands(b *bench) {
 	log := b.write("small.log", smallLog)
@@ -41,7 +42,8 @@ func (b *bench) untilPrompt() time.Duration {
 	command := b.command("timeout", "--foreground", "60", "env", "TERM=xterm", "lab", "sql")
 	began := time.Now()
 	terminal, err := pty.StartWithSize(command, &pty.Winsize{Rows: 50, Cols: 160})
-	if b.check(err); err != nil {
+	b.check(err)
+	if err != nil {
 		return 0
 	}
 	defer terminal.Close()

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// javaJob edits the job's source before each run, as its developer would, so that it is built anew.
+// javaJob edits the job's source before each run, as its developer would, so that it is built again.
 func javaJob(b *bench) {
 	const source = "scenario/job/src/main/java/example/UpperCaseItems.java"
 	b.check(os.CopyFS(b.path("scenario"), os.DirFS(filepath.Join(b.repo, "scenarios", "datastream-job"))))
@@ -55,7 +55,8 @@ func firstRun(b *bench) {
 		b.record("On disk: the program", mebibytes, withLab, b.diskSize(filepath.Join(b.repo, "bin", "lab")))
 		images := b.imagesOf(dir)
 		for _, image := range [][2]string{{"Flink", "jobmanager"}, {"Kafka", "kafka1"}, {"KDC", "kdc"}} {
-			size, err := strconv.ParseFloat(b.run("docker", "image", "inspect", "--format", "{{.Size}}", images[image[1]]), 64)
+			printed := b.run("docker", "image", "inspect", "--format", "{{.Size}}", images[image[1]])
+			size, err := strconv.ParseFloat(printed, 64)
 			b.check(err)
 			b.record("On disk: the "+image[0]+" image, shared layers included", mebibytes, withLab, size/(1<<20))
 		}

@@ -48,7 +48,8 @@ func (b *bench) memory(label string) float64 {
 			total += size
 		}
 	}
-	b.require(total > 0, "found no process of the containers with the label %s: the engine must run on this host", label)
+	b.require(total > 0,
+		"found no process of the containers with the label %s: the engine must run on this host", label)
 	return total
 }
 
@@ -61,9 +62,10 @@ func (b *bench) diskSize(path string) float64 {
 }
 
 func describeMachine() string {
-	// Where the kernel does not tell, the description is only shorter.
+	// A value that the kernel does not give is left empty.
 	processor, _ := procField("/proc/cpuinfo", "model name")
 	memory, _ := procField("/proc/meminfo", "MemTotal")
 	kibibytes, _ := strconv.Atoi(memory)
-	return fmt.Sprintf("Linux on %s, %d cores (%s), %d GiB of memory.\n", runtime.GOARCH, runtime.NumCPU(), processor, (kibibytes+1<<19)>>20)
+	return fmt.Sprintf("Linux on %s, %d cores (%s), %d GiB of memory.\n",
+		runtime.GOARCH, runtime.NumCPU(), processor, (kibibytes+1<<19)>>20)
 }

@@ -26,7 +26,8 @@ func main() {
 	log.SetFlags(0)
 	var o options
 	flag.IntVar(&o.runs, "runs", 3, "how many times to take each measure")
-	flag.IntVar(&o.records, "records", 1_000_000, "records in the cases that move many; the -10x cases move ten times as many")
+	flag.IntVar(&o.records, "records", 1_000_000,
+		"records in the cases that move many; the -10x cases move ten times as many")
 	flag.IntVar(&o.repros, "repros", 5, "how many errors to reproduce, spread over the list; 0 is all")
 	flag.IntVar(&o.seats, "seats", 8, "labs at once in the case classroom")
 	flag.Usage = usage
@@ -45,7 +46,7 @@ func usage() {
 	fmt.Fprint(os.Stderr, "Usage: task bench -- [FLAGS] [CASE... | all]\n\nCases (* runs by default):\n")
 	for _, c := range allCases() {
 		mark := ' '
-		if c.usual {
+		if c.byDefault {
 			mark = '*'
 		}
 		fmt.Fprintf(os.Stderr, "%c %-16s %s\n", mark, c.name, c.about)
@@ -58,7 +59,7 @@ func chooseCases(names []string) ([]benchCase, error) {
 	all := allCases()
 	switch {
 	case len(names) == 0:
-		return slices.DeleteFunc(all, func(c benchCase) bool { return !c.usual }), nil
+		return slices.DeleteFunc(all, func(c benchCase) bool { return !c.byDefault }), nil
 	case slices.Equal(names, []string{"all"}):
 		return all, nil
 	}
@@ -73,7 +74,7 @@ func chooseCases(names []string) ([]benchCase, error) {
 	return chosen, nil
 }
 
-// run goes on after a case fails, so that one fault does not cost the other figures.
+// run goes on after a case fails, so that one failure does not lose the other results.
 func run(cases []benchCase, o options) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -56,13 +56,13 @@ type side interface {
 	down()
 }
 
-// alternate gives the sides their turns, and swaps who goes first after each run.
-func (b *bench) alternate(s setup, turn func(side)) {
+// alternate measures both sides, and swaps which goes first after each run.
+func (b *bench) alternate(s setup, measure func(side)) {
 	lab := newLabSide(b, s)
 	sides := []side{lab, newBaseline(b, s, lab.file)}
 	for run := range b.runs {
-		turn(sides[run%2])
-		turn(sides[1-run%2])
+		measure(sides[run%2])
+		measure(sides[1-run%2])
 	}
 }
 
@@ -84,7 +84,8 @@ const firstDoubled = `{"id":1,"item":"item-1","amount":2}`
 func (b *bench) orders(count int) string {
 	path := b.path("orders.jsonl")
 	file, err := os.Create(path)
-	if b.check(err); err != nil {
+	b.check(err)
+	if err != nil {
 		return path
 	}
 	w := bufio.NewWriter(file)

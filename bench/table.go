@@ -42,9 +42,11 @@ func (t *table) add(measure string, u unit, c column, value float64) {
 
 func (t table) markdown() string {
 	var text strings.Builder
-	text.WriteString("| Measure | `lab`: median (range) | By hand: median (range) | Ratio | Runs |\n|---|---|---|---|---|\n")
+	text.WriteString("| Measure | `lab`: median (range) | By hand: median (range) | Ratio | Runs |\n")
+	text.WriteString("|---|---|---|---|---|\n")
 	for _, r := range t {
-		fmt.Fprintf(&text, "| %s | %s | %s | %s | %d |\n", r.measure, r.cell(withLab), r.cell(byHand), r.ratio(), len(r.samples[withLab]))
+		fmt.Fprintf(&text, "| %s | %s | %s | %s | %d |\n",
+			r.measure, r.cell(withLab), r.cell(byHand), r.ratio(), len(r.samples[withLab]))
 	}
 	return text.String()
 }
@@ -57,7 +59,8 @@ func (r row) cell(c column) string {
 	case 1:
 		return fmt.Sprintf("%s %s", digits(samples[0]), r.unit)
 	}
-	return fmt.Sprintf("%s %s (%s–%s)", digits(median(samples)), r.unit, digits(slices.Min(samples)), digits(slices.Max(samples)))
+	lowest, highest := digits(slices.Min(samples)), digits(slices.Max(samples))
+	return fmt.Sprintf("%s %s (%s–%s)", digits(median(samples)), r.unit, lowest, highest)
 }
 
 func (r row) ratio() string {
@@ -76,7 +79,7 @@ func median(samples []float64) float64 {
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
-// digits shows about three of them.
+// digits formats a value with about three significant digits.
 func digits(value float64) string {
 	decimals := 0
 	for limit := 100.0; value < limit && decimals < 3; limit /= 10 {

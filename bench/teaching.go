@@ -31,7 +31,8 @@ func (b *bench) inEachSeat(args ...string) {
 	var running sync.WaitGroup
 	for i := range seats {
 		seats[i] = *b
-		running.Go(func() { seats[i].lab(append([]string{args[0], "--name", fmt.Sprint("seat", i+1)}, args[1:]...)...) })
+		command := append([]string{args[0], "--name", fmt.Sprint("seat", i+1)}, args[1:]...)
+		running.Go(func() { seats[i].lab(command...) })
 	}
 	running.Wait()
 	for _, seat := range seats {

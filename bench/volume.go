@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// transfer sets produce and consume against kcat, both on the host and through the same ports.
+// transfer compares produce and consume with kcat, both on the host and through the same ports.
 func transfer(b *bench) {
 	file := b.orders(b.records)
 	b.lab("up", "kerberos")
@@ -23,7 +23,8 @@ func transfer(b *bench) {
 		produce, consume string
 	}{
 		{withLab, `exec lab produce "$0" "$1"`, `exec lab consume "$0"`},
-		{byHand, kcat + `-P -t "$0" -l "$1"`, kcat + `-C -t "$0" -c ` + strconv.Itoa(b.records)}, // -e would idle at the end
+		// kcat stops at a count, because with -e it would idle at the end.
+		{byHand, kcat + `-P -t "$0" -l "$1"`, kcat + `-C -t "$0" -c ` + strconv.Itoa(b.records)},
 	}
 	// The first round warms the broker up, and is not recorded.
 	for run := range b.runs + 1 {
@@ -112,7 +113,8 @@ steps:
 			}
 			measure := "Verify " + amount(count) + " records"
 			b.record(measure, seconds, withLab, step.DurationNanos.Seconds())
-			b.record(measure+": peak memory of `lab`", mebibytes, withLab, float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024)
+			peakKibibytes := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+			b.record(measure+": peak memory of `lab`", mebibytes, withLab, float64(peakKibibytes)/1024)
 		}
 	}
 }

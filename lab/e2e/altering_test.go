@@ -17,7 +17,7 @@ lab:
 steps:
 `
 
-// The verbs that break or change a lab cannot share one through lab run, so they share one here.
+// The verbs that break or change a lab cannot share a lab through `lab run`, so this test attaches to one itself.
 func TestFullStepsThatAlterALab(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
@@ -34,7 +34,7 @@ func TestFullStepsThatAlterALab(t *testing.T) {
 	run := runner.Attach(host, lab)
 	defer run.Close(t.Context())
 
-	take := func(steps, failure string) {
+	runAndCheck := func(steps, failure string) {
 		_, err := run.Do(t.Context(), load(steps).Steps)
 		if (err == nil) != (failure == "") || err != nil && !strings.Contains(err.Error(), failure) {
 			t.Fatalf("%s\ngot %v, want %q", steps, err, failure)
@@ -78,10 +78,10 @@ func TestFullStepsThatAlterALab(t *testing.T) {
 - fault: {restart: taskmanager1}
 - expect: {topic: other, records: [never], within: 1h}`, "failed on"},
 	} {
-		take(c.steps, c.failure)
+		runAndCheck(c.steps, c.failure)
 	}
 
-	// The death of a service that no step has struck ends a wait.
+	// A wait ends when a service dies without a fault step.
 	s.Check(lab.Faults.Kill(t.Context(), "taskmanager1"))
-	take(`- expect: {topic: other, records: [never], within: 1h}`, "taskmanager1 exited")
+	runAndCheck(`- expect: {topic: other, records: [never], within: 1h}`, "taskmanager1 exited")
 }

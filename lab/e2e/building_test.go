@@ -24,14 +24,17 @@ func TestFullUpAfterAnInterruptedBuildAndAFullDisk(t *testing.T) {
 	s.Lab("render", "kerberos", "-o", "rendered")
 	images := strings.Fields(s.Run("docker", "compose", "--project-directory", "rendered", "config", "--images"))
 	images = slices.DeleteFunc(images, func(name string) bool { return strings.Contains(name, "/services:") })
-	images = append(images, strings.Fields(s.Run("docker", "images", "--format", "{{.Repository}}:{{.Tag}}", "localhost/lab/debian:bookworm-*"))...)
+	debian := s.Run("docker", "images", "--format", imageName, "localhost/lab/debian:bookworm-*")
+	images = append(images, strings.Fields(debian)...)
 	shared, err := cache.Open()
 	s.Check(err)
 
 	i := newIsland(t)
 	s.Run("sh", append([]string{"-c", `docker save "$@" | docker --host "$0" load`, i.socket()}, images...)...)
 	proxy := newProxy(i.sandbox, i.Listen())
-	i.Env = slices.Concat(i.Env, proxy.env, []string{"LAB_CACHE=" + filepath.Dir(shared.Dir()), "LAB_IMAGES=" + os.Getenv("LAB_IMAGES")})
+	i.Env = slices.Concat(i.Env, proxy.env, []string{
+		"LAB_CACHE=" + filepath.Dir(shared.Dir()), "LAB_IMAGES=" + os.Getenv("LAB_IMAGES"),
+	})
 	loaded := i.Run("docker", "images", "--all", "--quiet")
 
 	if code := interruptBuild(i, proxy, syscall.SIGINT); code != 130 {

@@ -37,7 +37,8 @@ func (s *sandbox) Bash(lines string) string {
 func TestFullTheManualsFirstPipeline(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	if output := s.Bash(blockUnder(s, manualPage(s, "docs/commands.md"), "A first pipeline", "sh")); !strings.HasSuffix(output, "\n{\"id\":2}\n") {
+	output := s.Bash(blockUnder(s, manualPage(s, "docs/commands.md"), "A first pipeline", "sh"))
+	if !strings.HasSuffix(output, "\n{\"id\":2}\n") {
 		t.Errorf("the example printed:\n%s", output)
 	}
 	s.Gone()
@@ -52,14 +53,19 @@ func TestFullTheReadmeAndTheClientsPage(t *testing.T) {
 	runClientExamples(s, page)
 }
 
-// replayTranscript looks for each line that is shown, apart from its numbers. Which phases are named depends on their speed.
+// replayTranscript runs a transcript's commands, and looks for each line that it shows, ignoring numbers.
+// It skips the lines of phases, because lab prints only the slow ones.
 func replayTranscript(s *sandbox, transcript string) {
-	blur := func(text string) string { return regexp.MustCompile(`token=\S+|\d+`).ReplaceAllString(text, "0") }
+	variable := regexp.MustCompile(`token=\S+|\d+`)
+	normalize := func(text string) string { return variable.ReplaceAllString(text, "0") }
 	var output string
 	for line := range strings.Lines(transcript) {
 		if command, ok := strings.CutPrefix(line, "$ "); ok {
 			output = s.Bash("exec 2>&1; " + strings.TrimPrefix(command, "bin/"))
-		} else if line != "...\n" && !strings.HasPrefix(line, "✓") && !strings.Contains(blur(output), blur(line)) {
+			continue
+		}
+		skipped := line == "...\n" || strings.HasPrefix(line, "✓")
+		if !skipped && !strings.Contains(normalize(output), normalize(line)) {
 			s.t.Errorf("the README shows %q, but lab printed:\n%s", line, output)
 		}
 	}
@@ -70,7 +76,10 @@ func runRecordExamples(s *sandbox, page string) {
 	s.Run("gzip", s.Write("customers.csv", "id,city\nc1,Oslo\n"))
 	s.Check(os.Chmod(s.Write("simulator", "#!/bin/sh\necho 21.5\n"), 0o755))
 	s.Bash(blockUnder(s, page, "Produce", "sh"))
-	for topic, want := range map[string]string{"orders": "={\"id\": 1}\n", "customers": "=c1,Oslo\n", "readings": "=21.5\n", "scores": "alice=42\n", "alerts": ""} {
+	for topic, want := range map[string]string{
+		"orders": "={\"id\": 1}\n", "customers": "=c1,Oslo\n",
+		"readings": "=21.5\n", "scores": "alice=42\n", "alerts": "",
+	} {
 		s.Equal(topic, s.Lab("consume", topic, "-K", "="), want)
 	}
 
@@ -84,11 +93,14 @@ func runRecordExamples(s *sandbox, page string) {
 		s.Equal(row[1], s.Bash(strings.Replace(row[1], "--follow", "--follow --count 3", 1)), alerts)
 	}
 
-	s.Lab("produce", "envelopes", "--envelope", "--partitions", "2", s.Write("envelopes.jsonl", blockUnder(s, page, "Envelopes", "json")))
-	wantAll(s.t, s.Lab("consume", "envelopes", "--envelope"), `"value":{"score":42},"headers":{"source":"web"}`, `"key":"alice","value":null`)
+	envelopes := s.Write("envelopes.jsonl", blockUnder(s, page, "Envelopes", "json"))
+	s.Lab("produce", "envelopes", "--envelope", "--partitions", "2", envelopes)
+	wantAll(s.t, s.Lab("consume", "envelopes", "--envelope"),
+		`"value":{"score":42},"headers":{"source":"web"}`, `"key":"alice","value":null`)
 
 	generated := "\n      topic: generated\n      " + blockUnder(s, page, "Generated records", "yaml")
-	s.Lab("run", s.Write("generated.yaml", "steps:\n  - produce:"+generated+"  - expect:"+generated), "--name", "kerberos")
+	scenario := s.Write("generated.yaml", "steps:\n  - produce:"+generated+"  - expect:"+generated)
+	s.Lab("run", scenario, "--name", "kerberos")
 }
 
 func runClientExamples(s *sandbox, page string) {
@@ -100,5 +112,6 @@ func runClientExamples(s *sandbox, page string) {
 		}
 	}`))
 	s.Env = []string{"CLASSPATH=" + classPath + string(filepath.ListSeparator) + s.Dir}
-	wantAll(s.t, s.Bash(blockUnder(s, page, "Your own clients", "sh")), `topic "scores" with 3 partitions`, "\n{\"id\": 1}\n")
+	output := s.Bash(blockUnder(s, page, "Your own clients", "sh"))
+	wantAll(s.t, output, `topic "scores" with 3 partitions`, "\n{\"id\": 1}\n")
 }

@@ -11,7 +11,10 @@ import (
 	"strings"
 )
 
-// docker runs the docker CLI, so that checks do not rest on lab's own view of the engine.
+// imageName is the --format that makes `docker images` print full names.
+const imageName = "{{.Repository}}:{{.Tag}}"
+
+// docker runs the docker CLI, so that checks do not depend on lab's own view of the engine.
 func docker(args ...string) (string, error) {
 	var stderr bytes.Buffer
 	command := exec.Command("docker", args...)
@@ -70,7 +73,9 @@ func removeLabsUnder(dir string) error {
 	for _, r := range found {
 		names[r.kind] = append(names[r.kind], r.name)
 	}
-	for _, remove := range [][]string{{"container", "rm", "--force", "--volumes"}, {"network", "rm"}, {"volume", "rm"}} {
+	for _, remove := range [][]string{
+		{"container", "rm", "--force", "--volumes"}, {"network", "rm"}, {"volume", "rm"},
+	} {
 		if left := names[remove[0]]; len(left) > 0 {
 			if _, err := docker(append(remove, left...)...); err != nil {
 				return err

@@ -13,15 +13,15 @@ import (
 	"flinklab/lab/internal/explain"
 )
 
-// sourceCaseErrors are the entries that run on the versions of the two source cases.
-var sourceCaseErrors = []string{
+// referenceErrors are the entries that use the same versions as the two reference scenarios.
+var referenceErrors = []string{
 	"jaas-no-kafkaclient-entry", "missing-security-protocol", "login-module-unshaded",
 	"jaas-escaped-quotes", "metadata-not-virtual", "bootstrap-localhost",
 }
 
 func TestQuickErrors(t *testing.T) {
 	t.Parallel()
-	for _, id := range sourceCaseErrors {
+	for _, id := range referenceErrors {
 		t.Run(id, func(t *testing.T) { reproduce(t, id) })
 	}
 }
@@ -33,29 +33,29 @@ func TestFullErrors(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, entry := range catalogue.Entries {
-		if !slices.Contains(sourceCaseErrors, entry.ID) {
+		if !slices.Contains(referenceErrors, entry.ID) {
 			t.Run(entry.ID, func(t *testing.T) { reproduce(t, entry.ID) })
 		}
 	}
 }
 
-// reproduce breaks and fixes a lab, and has the broken lab's logs explained.
+// reproduce breaks and fixes a lab, and runs `lab explain` on the broken lab's logs.
 func reproduce(t *testing.T, id string, flags ...string) {
 	t.Parallel()
 	s := newSandbox(t)
 	logs := filepath.Join(s.Dir, "broken.log")
-	story := s.Lab(append([]string{"repro", id, "--logs", logs}, flags...)...)
+	output := s.Lab(append([]string{"repro", id, "--logs", logs}, flags...)...)
 	catalogue, err := explain.Shipped()
 	s.Check(err)
 	entry, err := catalogue.Find(id)
 	s.Check(err)
 	for _, want := range []string{"Logged by ", entry.Error, "\nFixed: "} {
-		if !strings.Contains(story, want) {
-			t.Errorf("no %q in:\n%s", want, story)
+		if !strings.Contains(output, want) {
+			t.Errorf("no %q in:\n%s", want, output)
 		}
 	}
-	if !strings.Contains(story, "\n+++ fixed/") && !strings.Contains(story, "  Applied ") {
-		t.Errorf("no fix in:\n%s", story)
+	if !strings.Contains(output, "\n+++ fixed/") && !strings.Contains(output, "  Applied ") {
+		t.Errorf("no fix in:\n%s", output)
 	}
 	var report explain.Report
 	s.Check(json.Unmarshal([]byte(s.Lab("explain", "--json", logs)), &report))
@@ -66,7 +66,8 @@ func reproduce(t *testing.T, id string, flags ...string) {
 	if os.Getenv("LAB_UPDATE") != "" && len(flags) == 0 {
 		log, err := os.ReadFile(logs)
 		s.Check(err)
-		s.Check(os.WriteFile(filepath.Join("..", "internal", "explain", "testdata", id+".log"), excerpt(string(log), report.Causes[0].Evidence), 0o600))
+		sample := filepath.Join("..", "internal", "explain", "testdata", id+".log")
+		s.Check(os.WriteFile(sample, excerpt(string(log), report.Causes[0].Evidence), 0o600))
 	}
 }
 
@@ -74,7 +75,8 @@ func reproduce(t *testing.T, id string, flags ...string) {
 func excerpt(log string, evidence []explain.Evidence) (kept []byte) {
 	const following, widest = 12, 600
 	for i, line := range strings.Split(log, "\n") {
-		if slices.ContainsFunc(evidence, func(e explain.Evidence) bool { return e.Line <= i+1 && i+1 <= e.Line+following }) {
+		isNear := func(e explain.Evidence) bool { return e.Line <= i+1 && i+1 <= e.Line+following }
+		if slices.ContainsFunc(evidence, isNear) {
 			if _, message, prefixed := strings.Cut(line, "| "); prefixed {
 				line = message
 			}

@@ -23,13 +23,15 @@ const awkwardPassword = `p$a"s'w\o;r#d x`
 func TestFullHostClients(t *testing.T) {
 	t.Parallel()
 	classPath := buildHostClient(t)
-	for _, preset := range []string{"kerberos", "kerberos-ssl", "sasl-plain", "sasl-ssl", "scram", "mtls", "plaintext"} {
+	presets := []string{"kerberos", "kerberos-ssl", "sasl-plain", "sasl-ssl", "scram", "mtls", "plaintext"}
+	for _, preset := range presets {
 		t.Run(preset, func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t)
 			s.Home = filepath.Join(s.Dir, "my labs 实验室")
-			file, password := "preset: "+preset+"\n", slices.Contains([]string{"sasl-plain", "sasl-ssl", "scram"}, preset)
-			if password {
+			file := "preset: " + preset + "\n"
+			hasPassword := slices.Contains([]string{"sasl-plain", "sasl-ssl", "scram"}, preset)
+			if hasPassword {
 				file += "security: {password: " + quote.YAML(awkwardPassword) + "}\n"
 			}
 			if preset == "scram" {
@@ -46,7 +48,8 @@ func TestFullHostClients(t *testing.T) {
 			properties := s.Lab("connect", "properties")
 			var options []string
 			if strings.HasPrefix(preset, "kerberos") {
-				options = append(options, "-Djava.security.krb5.conf="+s.Write("krb5.conf", s.Lab("connect", "krb5")))
+				krb5 := s.Write("krb5.conf", s.Lab("connect", "krb5"))
+				options = append(options, "-Djava.security.krb5.conf="+krb5)
 			}
 			java := s.startHostClient(classPath, properties, "greetings", options...)
 			s.Equal("Java's first record", java.do("read"), "from-lab")
@@ -54,12 +57,15 @@ func TestFullHostClients(t *testing.T) {
 			want := "from-lab\nfrom-kcat\nfrom-java\n"
 
 			if login := regexp.MustCompile(`sasl\.jaas\.config=.*`); login.MatchString(properties) {
-				options = append(options, "-Djava.security.auth.login.config="+s.Write("jaas.conf", s.Lab("connect", "jaas")))
-				s.startHostClient(classPath, login.ReplaceAllString(properties, ""), "greetings", options...).do("p send k from-jaas")
+				jaas := s.Write("jaas.conf", s.Lab("connect", "jaas"))
+				options = append(options, "-Djava.security.auth.login.config="+jaas)
+				withoutLogin := login.ReplaceAllString(properties, "")
+				s.startHostClient(classPath, withoutLogin, "greetings", options...).do("p send k from-jaas")
 				want += "from-jaas\n"
 			}
-			if password {
-				s.Lab("sql", "-e", "CREATE TABLE t (line STRING) WITH ('connector' = 'kafka', 'topic' = 'greetings', 'format' = 'raw', "+
+			if hasPassword {
+				s.Lab("sql", "-e", "CREATE TABLE t (line STRING) "+
+					"WITH ('connector' = 'kafka', 'topic' = 'greetings', 'format' = 'raw', "+
 					s.Lab("connect", "sql")+"); INSERT INTO t VALUES ('from-flink')")
 				want += "from-flink\n"
 			}
@@ -87,7 +93,7 @@ func buildHostClient(t *testing.T) string {
 	s := newSandbox(t)
 	host, err := stack.Open(t.Context())
 	s.Check(err)
-	// This is the last line of clients that reaches every broker from 1.1 to 4.x.
+	// This is the last series of clients that works with every broker from 1.1 to 4.x.
 	jars, err := host.Images.Maven.Jars(t.Context(), []string{
 		"org.apache.kafka:kafka-clients:3.9.1", "org.slf4j:slf4j-api:1.7.36", "org.xerial.snappy:snappy-java:1.1.10.5",
 	})
@@ -112,7 +118,8 @@ func (s *sandbox) startHostClient(classPath, properties, topic string, options .
 	dir := s.t.TempDir()
 	file := filepath.Join(dir, "client.properties")
 	s.Check(os.WriteFile(file, []byte(properties), 0o600))
-	java := s.Command("java", slices.Concat(options, []string{"-XX:TieredStopAtLevel=1", "-cp", classPath, "HostClient", file, topic})...)
+	args := slices.Concat(options, []string{"-XX:TieredStopAtLevel=1", "-cp", classPath, "HostClient", file, topic})
+	java := s.Command("java", args...)
 	java.Env = append(java.Env, "LC_ALL=C.UTF-8") // or Java cannot open a path with Chinese in it
 	log, err := os.Create(filepath.Join(dir, "stderr"))
 	s.Check(err)

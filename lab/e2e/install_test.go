@@ -28,7 +28,9 @@ func TestFullInstalledFromPackage(t *testing.T) {
 		t.Errorf("want the checksums of an archive and a package, got:\n%s", checked)
 	}
 	s.Run("sh", "-c", "dpkg-deb --extract dist/*.deb root && tar -xzf dist/*.tar.gz && cmp lab_*/lab root/usr/bin/lab")
-	for _, file := range []string{"bash-completion/completions/lab", "zsh/vendor-completions/_lab", "fish/vendor_completions.d/lab.fish"} {
+	for _, file := range []string{
+		"bash-completion/completions/lab", "zsh/vendor-completions/_lab", "fish/vendor_completions.d/lab.fish",
+	} {
 		s.Run("grep", "-q", "__complete", filepath.Join(root, "usr", "share", file))
 	}
 

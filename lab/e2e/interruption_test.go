@@ -54,12 +54,12 @@ func TestFullUpAfterAnInterruptedUp(t *testing.T) {
 
 // killDown ends `lab down` with SIGKILL once it has removed something.
 func killDown(s *sandbox) {
-	whole, err := leftOf(s.Home, "")
+	before, err := leftOf(s.Home, "")
 	s.Check(err)
 	down := s.Command("lab", "down")
 	s.Check(down.Start())
 	s.Eventually("down to begin", time.Minute, func() error {
-		if left, err := leftOf(s.Home, ""); err != nil || len(left) == len(whole) {
+		if left, err := leftOf(s.Home, ""); err != nil || len(left) == len(before) {
 			return errors.Join(err, errors.New("every container and network is there"))
 		}
 		return nil
@@ -120,9 +120,9 @@ func TestFullPortTakenBetweenChoosingAndBinding(t *testing.T) {
 		if port == nil {
 			return errors.New("there is no .env")
 		}
-		squatter, err := net.Listen("tcp4", fmt.Sprintf("127.0.0.1:%s", port[1]))
+		blocker, err := net.Listen("tcp4", fmt.Sprintf("127.0.0.1:%s", port[1]))
 		if err == nil {
-			t.Cleanup(func() { _ = squatter.Close() })
+			t.Cleanup(func() { _ = blocker.Close() })
 		}
 		return err
 	})

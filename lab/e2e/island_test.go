@@ -51,7 +51,10 @@ func newIsland(t *testing.T) *island {
 
 	i.holder = strconv.Itoa(holder.Process.Pid)
 	i.enter = []string{"--target", i.holder, "--net", "--mount", "--", "env", "--chdir", i.Dir}
-	i.Env = []string{"DOCKER_HOST=" + i.socket(), "DOCKER_CONTEXT=", "LAB_CACHE=" + filepath.Join(i.root, "cache"), "LAB_IMAGES=auto"}
+	i.Env = []string{
+		"DOCKER_HOST=" + i.socket(), "DOCKER_CONTEXT=",
+		"LAB_CACHE=" + filepath.Join(i.root, "cache"), "LAB_IMAGES=auto",
+	}
 	i.Run("ip", "link", "set", "lo", "up")
 	i.startEngine()
 	t.Cleanup(i.stopEngine)
@@ -60,13 +63,14 @@ func newIsland(t *testing.T) *island {
 
 func (i *island) socket() string { return "unix://" + filepath.Join(i.root, "docker.sock") }
 
-// Listen opens a port on the island's loopback, through which the test can lend it a way out.
+// Listen opens a port on the island's loopback, through which the test can give it a way out.
 func (i *island) Listen() net.Listener {
 	i.t.Helper()
 	there, err := os.Open(filepath.Join("/proc", i.holder, "ns", "net"))
 	i.Check(err)
 	defer there.Close()
-	// The thread must come back rather than end: its end would signal any engine that it had started.
+	// The thread must return to its own namespace and stay alive. If it ended, an engine that it had started
+	// would get Pdeathsig.
 	runtime.LockOSThread()
 	here, err := os.Open("/proc/thread-self/ns/net")
 	i.Check(err)

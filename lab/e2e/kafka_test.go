@@ -15,7 +15,7 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-// TestFullKafkaClient holds lab's client against kcat and Java's, on the oldest and the newest broker.
+// TestFullKafkaClient compares lab's client with kcat and Java's, on the oldest and the newest broker.
 func TestFullKafkaClient(t *testing.T) {
 	t.Parallel()
 	classPath := buildHostClient(t)
@@ -38,7 +38,8 @@ func TestFullKafkaClient(t *testing.T) {
 				return s.startHostClient(classPath, s.Lab("connect", "properties")+settings, topic, krb5)
 			}
 
-			s.Check(client.EnsureTopics(t.Context(), kafka.Topic{Name: "ledger"}, kafka.Topic{Name: "keys", Partitions: 7}))
+			topics := []kafka.Topic{{Name: "ledger"}, {Name: "keys", Partitions: 7}}
+			s.Check(client.EnsureTopics(t.Context(), topics...))
 			checkTransactions(s, java("ledger", "compression.type=snappy"))
 			checkKeysGoWhereJavaPutsThem(s, java("keys", ""))
 			checkCompression(s, kafkaVersion)
@@ -61,10 +62,12 @@ func checkTransactions(s *sandbox, java *hostClient) {
 		s.Equal("lab, uncommitted", s.Lab("consume", "ledger", "--uncommitted"), want)
 		s.Equal("kcat, uncommitted", s.Shell("kcat -C -t ledger -e -q -X isolation.level=read_uncommitted"), want)
 	}
-	java.do("tx1 begin", "tx2 begin", "tx1 send k lost1", "tx2 send k kept1", "p send k plain1", "tx1 send k lost2", "tx1 abort", "tx2 commit",
+	java.do("tx1 begin", "tx2 begin", "tx1 send k lost1", "tx2 send k kept1", "p send k plain1",
+		"tx1 send k lost2", "tx1 abort", "tx2 commit",
 		"tx1 begin", "tx1 send k kept2", "tx1 commit", "tx2 begin", "tx2 send k open", "p send k plain2")
 	agree("kept1 plain1 kept2", "lost1 kept1 plain1 lost2 kept2 open plain2")
-	if got := s.Try("lab", "consume", "ledger", "--count", "4", "--timeout", "2s"); got.Code != 1 || !strings.Contains(got.Stderr, "open transaction") {
+	got := s.Try("lab", "consume", "ledger", "--count", "4", "--timeout", "2s")
+	if got.Code != 1 || !strings.Contains(got.Stderr, "open transaction") {
 		s.t.Fatalf("waiting behind an open transaction: %+v", got)
 	}
 	java.do("tx2 abort")
@@ -89,7 +92,8 @@ func checkCompression(s *sandbox, version string) {
 	}
 	want := strings.Repeat("a line that compresses well 中文\n", 1000)
 	for _, codec := range codecs {
-		s.Shell("lab produce " + codec + " </dev/null; kcat -P -z " + codec + " -t " + codec + " -l " + s.Write("lines.txt", want))
+		file := s.Write("lines.txt", want)
+		s.Shell("lab produce " + codec + " </dev/null; kcat -P -z " + codec + " -t " + codec + " -l " + file)
 		s.Equal(codec, s.Lab("consume", codec), want)
 	}
 }
@@ -103,17 +107,20 @@ func checkRecordSizes(s *sandbox, client *kafka.Client) {
 	}
 	s.Check(produce("large", 3, "${text 1048576}"))
 	s.Equal("records of 1 MiB", s.Lab("consume", "large"), s.Shell("kcat -C -t large -c 3 -q"))
-	if err := produce("large", 1, "${text 3000000}"); err == nil || !strings.Contains(problem.Of(err).Next, "message.max.bytes") {
+	err := produce("large", 1, "${text 3000000}")
+	if err == nil || !strings.Contains(problem.Of(err).Next, "message.max.bytes") {
 		s.t.Fatalf("a record past the limit: %v", err)
 	}
-	s.Check(client.EnsureTopics(s.t.Context(), kafka.Topic{Name: "strict", Config: map[string]string{"max.message.bytes": "500"}}))
+	strict := kafka.Topic{Name: "strict", Config: map[string]string{"max.message.bytes": "500"}}
+	s.Check(client.EnsureTopics(s.t.Context(), strict))
 	s.Check(produce("strict", 1000, "${n}"))
 	s.Equal("small records under a small limit", s.Lab("consume", "strict"), s.Run("seq", "0", "999"))
 }
 
 func checkTopicsAndACLs(s *sandbox, client *kafka.Client, user string) {
 	ctx := s.t.Context()
-	everything, reading := kafka.ACL{User: user, Kind: "topic", Name: "*"}, kafka.ACL{User: user, Kind: "topic", Name: "strict", Operations: []string{"read"}}
+	everything := kafka.ACL{User: user, Kind: "topic", Name: "*"}
+	reading := kafka.ACL{User: user, Kind: "topic", Name: "strict", Operations: []string{"read"}}
 	s.Check(client.Revoke(ctx, everything))
 	s.Shell("kcat -C -t strict -c 1 2>&1 | grep -qi 'authorization failed'")
 	s.Check(client.Grant(ctx, reading))
@@ -127,12 +134,13 @@ func checkTopicsAndACLs(s *sandbox, client *kafka.Client, user string) {
 		s.t.Fatalf("a deleted topic: %+v", got)
 	}
 	topics, err := client.Topics(ctx)
-	if s.Check(err); strings.Contains(strings.Join(topics, " "), "strict") {
+	s.Check(err)
+	if strings.Contains(strings.Join(topics, " "), "strict") {
 		s.t.Fatalf("reading made the topic again: %v", topics)
 	}
 }
 
-// checkBrokerKill kills the broker under a stream of records, which must arrive once each and in order.
+// checkBrokerKill kills the broker during a stream of records, which must arrive once each and in order.
 func checkBrokerKill(s *sandbox, lab *stack.Lab, client *kafka.Client) {
 	ctx := s.t.Context()
 	s.Check(client.EnsureTopics(ctx, kafka.Topic{Name: "stream"}))
@@ -158,7 +166,8 @@ func checkBrokerKill(s *sandbox, lab *stack.Lab, client *kafka.Client) {
 	read := func(until func(caughtUp bool) bool) {
 		s.Eventually("the records", 2*time.Minute, func() error {
 			caughtUp, err := reader.Poll(ctx, func(record records.Record) error { comparison.Add(record); return nil })
-			if s.Check(err); !until(caughtUp) {
+			s.Check(err)
+			if !until(caughtUp) {
 				return fmt.Errorf("%+v", comparison.Counts())
 			}
 			return nil

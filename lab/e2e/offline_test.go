@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// An engine takes a while to fill, so one serves for all that must not be done to the shared one.
+// Filling a second engine is slow, so this one test has all the checks that must not touch the shared engine.
 func TestFullOfflineMachine(t *testing.T) {
 	t.Parallel()
 	trainer := newSandbox(t)
@@ -30,7 +30,7 @@ func TestFullOfflineMachine(t *testing.T) {
 	i.Fails(3, []string{"default-address-pools"}, "lab", "up", "plaintext")
 	survivesAnEngineRestart(i)
 	followsContexts(i)
-	explainsUnfitHosts(i)
+	explainsHostProblems(i)
 	prunesAllButWhatIsInUse(i)
 }
 
@@ -100,15 +100,15 @@ func buildsAnEditedJob(i *island) {
 }
 
 func followsContexts(i *island) {
-	// With DOCKER_HOST unset, a lab that ignored the context would reach the shared engine, and not find its containers.
-	through := []string{"DOCKER_HOST=", "DOCKER_CONFIG=" + filepath.Join(i.root, "cli")}
-	i.Run(append(through, "docker", "context", "create", "island", "--docker", "host="+i.socket())...)
-	i.Run(append(through, "docker", "context", "use", "island")...)
-	i.Run(append(through, "lab", "down", "--name", "kerberos")...)
+	// DOCKER_HOST is unset. If lab ignored the context, it would use the shared engine and not find its containers.
+	withContext := []string{"DOCKER_HOST=", "DOCKER_CONFIG=" + filepath.Join(i.root, "cli")}
+	i.Run(append(withContext, "docker", "context", "create", "island", "--docker", "host="+i.socket())...)
+	i.Run(append(withContext, "docker", "context", "use", "island")...)
+	i.Run(append(withContext, "lab", "down", "--name", "kerberos")...)
 	if left := i.Run("docker", "ps", "--all", "--quiet"); left != "" {
 		i.t.Fatalf("down left %s", left)
 	}
-	i.Run(append(through, "lab", "up", "kerberos")...)
+	i.Run(append(withContext, "lab", "up", "kerberos")...)
 }
 
 // oldCompose is a plugin that the docker CLI accepts, and that can only print its version.
@@ -120,20 +120,26 @@ docker-cli-plugin-metadata) echo '{"SchemaVersion": "0.1.0", "Vendor": "test"}' 
 esac
 `
 
-func explainsUnfitHosts(i *island) {
-	i.Fails(3, []string{"on another machine", "unset DOCKER_HOST"}, "DOCKER_HOST=ssh://me@engine.invalid", "lab", "up", "kerberos")
-	i.Fails(3, []string{"no permission", "usermod"}, "setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups", "lab", "ls")
+func explainsHostProblems(i *island) {
+	i.Fails(3, []string{"on another machine", "unset DOCKER_HOST"},
+		"DOCKER_HOST=ssh://me@engine.invalid", "lab", "up", "kerberos")
+	i.Fails(3, []string{"no permission", "usermod"},
+		"setpriv", "--reuid", "65534", "--regid", "65534", "--clear-groups", "lab", "ls")
 	program := strings.TrimSpace(i.Run("sh", "-c", "command -v lab"))
-	i.Fails(3, []string{"Docker is not installed"}, "DOCKER_HOST=unix://"+i.root+"/absent.sock", "PATH="+i.Dir, program, "up", "kerberos")
+	i.Fails(3, []string{"Docker is not installed"},
+		"DOCKER_HOST=unix://"+i.root+"/absent.sock", "PATH="+i.Dir, program, "up", "kerberos")
 
 old := i.Write("old/cli-plugins/docker-compose", oldCompose)
 	i.Check(os.Chmod(old, 0o755))
-	i.Fails(3, []string{"2.3.3", "too old", "2.20 or later"}, "DOCKER_CONFIG="+filepath.Join(i.Dir, "old"), "lab", "up", "plaintext")
+	i.Fails(3, []string{"2.3.3", "too old", "2.20 or later"},
+		"DOCKER_CONFIG="+filepath.Join(i.Dir, "old"), "lab", "up", "plaintext")
 }
 
 func prunesAllButWhatIsInUse(i *island) {
 	removed := i.Run("lab", "prune", "--images", "--cache")
-	if !strings.Contains(removed, "image localhost/lab/jdk") || strings.Contains(removed, "image localhost/lab/kafka") {
+	removedJDK := strings.Contains(removed, "image localhost/lab/jdk")
+	removedKafka := strings.Contains(removed, "image localhost/lab/kafka")
+	if !removedJDK || removedKafka {
 		i.t.Errorf("prune:\n%s", removed)
 	}
 	i.Run("lab", "consume", "kept", "--name", "kerberos")

@@ -9,7 +9,7 @@ import (
 )
 
 // A second lab, on a network of its own, stands in for production. Its broker joins the
-// network through which the first lab's ports are published: the nearest that a stranger could come.
+// network through which the first lab's ports are published: the closest that an outside broker can get.
 func TestFullFlinkCannotReachABrokerOutsideTheLab(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
@@ -22,8 +22,9 @@ func TestFullFlinkCannotReachABrokerOutsideTheLab(t *testing.T) {
 	broker, network := find("container", "production", "kafka1"), find("network", "closed", "_host")
 	s.Run("docker", "network", "connect", network, broker)
 	// The host has no route to the broker's other address, so a connection to that one would leave the machine.
-	address := strings.TrimSpace(s.Run("docker", "inspect", "--format",
-		`{{range .NetworkSettings.Networks}}{{if eq (slice .NetworkID 0 12) "`+network+`"}}{{.IPAddress}}{{end}}{{end}}`, broker))
+	format := `{{range .NetworkSettings.Networks}}` +
+		`{{if eq (slice .NetworkID 0 12) "` + network + `"}}{{.IPAddress}}{{end}}{{end}}`
+	address := strings.TrimSpace(s.Run("docker", "inspect", "--format", format, broker))
 	reaches := func(service string) bool {
 		dial := "exec 3<>/dev/tcp/" + address + "/9092"
 		return s.Try("lab", "exec", "--name", "closed", service, "--", "timeout", "3", "bash", "-c", dial).Code == 0
@@ -37,8 +38,9 @@ func TestFullFlinkCannotReachABrokerOutsideTheLab(t *testing.T) {
 		}
 	}
 	for _, bootstrap := range []string{address + ":9092", "mq1.corp.example:9092"} {
-		got := s.Try("lab", "sql", "--name", "closed", "-e", fmt.Sprintf(`CREATE TABLE t (x STRING) WITH ('connector' = 'kafka', 'topic' = 't',
-			'format' = 'raw', 'properties.bootstrap.servers' = '%s'); INSERT INTO t VALUES ('leak')`, bootstrap))
+		statements := fmt.Sprintf(`CREATE TABLE t (x STRING) WITH ('connector' = 'kafka', 'topic' = 't',
+			'format' = 'raw', 'properties.bootstrap.servers' = '%s'); INSERT INTO t VALUES ('leak')`, bootstrap)
+		got := s.Try("lab", "sql", "--name", "closed", "-e", statements)
 		if got.Code != 1 || !strings.Contains(got.Stderr, "kafka.hosts") {
 			t.Errorf("%s: %+v", bootstrap, got)
 		}
@@ -46,7 +48,8 @@ func TestFullFlinkCannotReachABrokerOutsideTheLab(t *testing.T) {
 	s.Run("docker", "network", "disconnect", network, broker)
 
 	s.Lab("up", s.Write("open.yaml", "version: 1\npreset: plaintext\nnetwork: {outside: true}\n"), "--name", "closed")
-	if internal := s.Run("docker", "network", "inspect", "--format", "{{.Internal}}", find("network", "closed", "_lab")); internal != "false\n" {
+	internal := s.Run("docker", "network", "inspect", "--format", "{{.Internal}}", find("network", "closed", "_lab"))
+	if internal != "false\n" {
 		t.Errorf("the lab's network is still internal after opting out: %q", internal)
 	}
 }

@@ -78,7 +78,8 @@ func TestQuickNobodyElseGetsIn(t *testing.T) {
 		CREATE TABLE nowhere (n INT) WITH ('connector' = 'blackhole');
 		INSERT INTO nowhere SELECT n FROM numbers" 2>&1`))
 	s.Equal("a stranger's cancel", curlStatus(l.stranger, "-X", "PATCH", l.ui+"/jobs/"+job), "401")
-	wantAll(t, s.Bash("lab connect flink | curl -qs --noproxy '*' -K - "+l.ui+"/jobs/overview"), job, `"state":"RUNNING"`)
+	overview := s.Bash("lab connect flink | curl -qs --noproxy '*' -K - " + l.ui + "/jobs/overview")
+	wantAll(t, overview, job, `"state":"RUNNING"`)
 	s.Equal("the owner's cancel", l.asOwner("-X", "PATCH", l.ui+"/jobs/"+job), "202")
 
 	l.checkLogin()
@@ -88,7 +89,7 @@ func TestQuickNobodyElseGetsIn(t *testing.T) {
 
 	// The image of a bundle without HAProxy.
 	s.Env = []string{"LAB_PROXY_IMAGE=" + regexp.MustCompile(`\S+/services:\S+`).FindString(
-		s.Run("docker", "images", "--format", "{{.Repository}}:{{.Tag}}"))}
+		s.Run("docker", "images", "--format", imageName))}
 	l.compose("up", "--detach", "ports")
 	l.awaitFlink()
 	if strings.Contains(l.compose("top", "ports"), "haproxy") {
@@ -110,8 +111,8 @@ func TestFullARenderedStockLabWithAWayOutIsPrivate(t *testing.T) {
 	l.checkAddresses()
 
 	// The host's address on the other network is outside the lab's, and only the router leads there.
-	gateway := s.Run("docker", "inspect", "--format",
-		`{{range $name, $_ := .NetworkSettings.Networks}}{{$name}} {{.Gateway}} {{end}}`, l.compose("ps", "--quiet", "ports"))
+	const format = `{{range $name, $_ := .NetworkSettings.Networks}}{{$name}} {{.Gateway}} {{end}}`
+	gateway := s.Run("docker", "inspect", "--format", format, l.compose("ps", "--quiet", "ports"))
 	listener, err := net.Listen("tcp4", regexp.MustCompile(`_host (\S+)`).FindStringSubmatch(gateway)[1]+":0")
 	s.Check(err)
 	defer listener.Close()
@@ -128,7 +129,8 @@ func (l *privateLab) checkLogin() {
 	} {
 		l.Equal(fmt.Sprint("a stranger's ", request), curlStatus(l.stranger, request...), "401")
 	}
-	wantAll(l.t, l.stranger.Run("curl", "-qs", "--noproxy", "*", "-H", "Accept: text/html", l.ui), "<pre>lab open</pre>")
+	loginPage := l.stranger.Run("curl", "-qs", "--noproxy", "*", "-H", "Accept: text/html", l.ui)
+	wantAll(l.t, loginPage, "<pre>lab open</pre>")
 	l.Equal("the owner's session", l.asOwner("-H", "Content-Type: application/json", "-d", "{}", sessions), "200")
 	l.Equal("the UI's own origin", l.asOwner("-H", "Origin: "+l.ui, overview), "200")
 	for _, header := range []string{"Origin: http://127.0.0.1:1", "Origin: null", "Host: rebound.example"} {
@@ -242,11 +244,11 @@ func (l *privateLab) checkJobmanagerIsFoundAgain() {
 	network, old := place()
 	l.Run("docker", "network", "disconnect", network, jobmanager)
 	wantAll(l.t, l.Try("lab", "status").Stdout, "the jobmanager does not answer")
-	squatter := l.compose("run", "--detach", "--rm", "--entrypoint", "sleep", "kafka1", "600")
+	blocker := l.compose("run", "--detach", "--rm", "--entrypoint", "sleep", "kafka1", "600")
 	l.Run("docker", "network", "connect", "--alias", "jobmanager", network, jobmanager)
 	if _, address := place(); address == old {
 		l.t.Error("the jobmanager has its old address, so this shows nothing")
 	}
-	l.Run("docker", "rm", "--force", squatter)
+	l.Run("docker", "rm", "--force", blocker)
 	l.awaitFlink()
 }

@@ -34,13 +34,15 @@ const proxyLogin = "staff:proxy-password"
 func newProxy(s *sandbox, listener net.Listener) *proxy {
 	s.t.Helper()
 	ca, err := certify(&x509.Certificate{
-		Subject: pkix.Name{CommonName: "Company CA"}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+		Subject: pkix.Name{CommonName: "Company CA"},
+		IsCA:    true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
 	}, nil)
 	s.Check(err)
 	p := &proxy{}
 	p.inspector = httptest.NewUnstartedServer(p.forward("https"))
 	p.inspector.TLS = &tls.Config{GetCertificate: func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
-		return certify(&x509.Certificate{Subject: pkix.Name{CommonName: hello.ServerName}, DNSNames: []string{hello.ServerName}}, ca)
+		host := hello.ServerName
+		return certify(&x509.Certificate{Subject: pkix.Name{CommonName: host}, DNSNames: []string{host}}, ca)
 	}}
 	p.inspector.StartTLS()
 	s.t.Cleanup(p.inspector.Close)

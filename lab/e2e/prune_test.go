@@ -41,7 +41,7 @@ func wantAll(t *testing.T, output string, texts ...string) {
 	}
 }
 
-// Any prune removes the container of an interrupted download, so the tests that prune take turns.
+// Any prune removes the container of an interrupted download, so the tests that prune hold this mutex.
 var pruning sync.Mutex
 
 func TestFullPrune(t *testing.T) {
@@ -70,13 +70,15 @@ func testDownloads(t *testing.T) {
 		t.Error("the downloads did not go through the proxy")
 	}
 	wantAll(t, s.Lab("prune"), "Removed container", "Removed folder")
-	if scratch, _ := filepath.Glob(filepath.Join(cache, "*", "scratch", "*")); len(scratch) > 0 || s.Lab("prune") != "" {
+	scratch, _ := filepath.Glob(filepath.Join(cache, "*", "scratch", "*"))
+	if len(scratch) > 0 || s.Lab("prune") != "" {
 		t.Errorf("prune left %v", scratch)
 	}
 	unlock()
 
 	jars, _ := filepath.Glob(filepath.Join(cache, "*", "entries", "jar-*sql-connector*", "files", "*.jar"))
-	originals, _ := filepath.Glob(filepath.Join(cache, "*", "workspaces", "*", "org", "apache", "flink", "*sql-connector*", "*", "*.jar"))
+	repository := filepath.Join(cache, "*", "workspaces", "*")
+	originals, _ := filepath.Glob(filepath.Join(repository, "org", "apache", "flink", "*sql-connector*", "*", "*.jar"))
 	if len(jars) != 1 || len(originals) != 1 {
 		t.Fatalf("the connector is at %v and %v", jars, originals)
 	}

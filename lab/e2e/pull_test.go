@@ -42,7 +42,9 @@ chmod 755 /docker-entrypoint.sh
 func TestFullImagesFromARegistry(t *testing.T) {
 	s := newSandbox(t)
 	s.Lab("pull")
-	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0)), registry.WithBlobHandler(registry.NewDiskBlobHandler(t.TempDir()))))
+	quiet := registry.Logger(log.New(io.Discard, "", 0))
+	onDisk := registry.WithBlobHandler(registry.NewDiskBlobHandler(t.TempDir()))
+	server := httptest.NewServer(registry.New(quiet, onDisk))
 	defer server.Close()
 	mirror := server.Listener.Addr().String()
 	t.Setenv("LAB_REGISTRY", mirror)
@@ -51,7 +53,9 @@ func TestFullImagesFromARegistry(t *testing.T) {
 	release, err := versions.FindFlink("")
 	s.Check(err)
 
-	if got := s.Try("lab", "up", "plaintext"); got.Code != 3 || !strings.Contains(got.Stderr, "cannot pull") || !strings.Contains(got.Stderr, "LAB_IMAGES=build") {
+	got := s.Try("lab", "up", "plaintext")
+	if got.Code != 3 || !strings.Contains(got.Stderr, "cannot pull") ||
+		!strings.Contains(got.Stderr, "LAB_IMAGES=build") {
 		t.Fatalf("pulling from an empty registry: %+v", got)
 	}
 	official := mirror + "/library/flink:" + release.Version + "-java17"
@@ -67,8 +71,8 @@ func TestFullImagesFromARegistry(t *testing.T) {
 	checkRunsPulledFlink(s, "custom")
 	s.Lab("down", "--purge")
 
-	services := strings.Fields(s.Run("docker", "images", "--format", "{{.Repository}}:{{.Tag}}", "localhost/lab/services"))[0]
-	got := s.Try("lab", "up", s.Write("other.yaml", "preset: plaintext\nflink: {image: '"+services+"'}\n"))
+	services := strings.Fields(s.Run("docker", "images", "--format", imageName, "localhost/lab/services"))[0]
+	got = s.Try("lab", "up", s.Write("other.yaml", "preset: plaintext\nflink: {image: '"+services+"'}\n"))
 	if got.Code != 2 || !strings.Contains(got.Stderr, "has no /opt/flink") {
 		t.Errorf("an image without Flink: %+v", got)
 	}
@@ -78,10 +82,10 @@ func fallBackToBuilding(s *sandbox, release versions.Flink) images.FlinkImage {
 	s.t.Helper()
 	s.t.Setenv("LAB_IMAGES", "auto")
 	defer s.t.Setenv("LAB_IMAGES", "pull")
-	var told atomic.Bool
+	var notified atomic.Bool
 	ctx := progress.With(s.t.Context(), func(event progress.Event) {
 		if event.Kind == progress.Noticed && strings.Contains(event.Title, "Building from released packages") {
-			told.Store(true)
+			notified.Store(true)
 		}
 	})
 	e, err := engine.Connect(ctx)
@@ -93,21 +97,22 @@ func fallBackToBuilding(s *sandbox, release versions.Flink) images.FlinkImage {
 	flink, err := store.Flink(ctx, release, "")
 	s.Check(err)
 	// An engine that has pulled the real image has no need to build.
-	if pulledEarlier := strings.Contains(flink.Name, "/flink:"); told.Load() == pulledEarlier {
-		s.t.Fatalf("auto chose %s, and its notice of building was given: %t", flink.Name, told.Load())
+	if pulledEarlier := strings.Contains(flink.Name, "/flink:"); notified.Load() == pulledEarlier {
+		s.t.Fatalf("auto chose %s, and its notice of building was given: %t", flink.Name, notified.Load())
 	}
 	return flink
 }
 
-// publish leaves the image in the registry alone, and removes whatever names it has when the test ends.
+// publish pushes an image to the registry and removes the local copy. The test's cleanup removes the pulled copy.
 func publish(s *sandbox, flink images.FlinkImage, name string) {
 	s.t.Helper()
-	container := strings.TrimSpace(s.Run("docker", "create", "--user", "0", "--entrypoint", "sh", "--volume", flink.Home+":/assembled:ro",
-		flink.Name, "-ec", officialLayout))
+	container := strings.TrimSpace(s.Run("docker", "create", "--user", "0", "--entrypoint", "sh",
+		"--volume", flink.Home+":/assembled:ro", flink.Name, "-ec", officialLayout))
 	defer s.Run("docker", "rm", container)
 	s.Run("docker", "start", "--attach", container)
-	id := strings.TrimSpace(s.Run("docker", "commit", "--change", `ENTRYPOINT ["/docker-entrypoint.sh"]`, "--change", `CMD ["help"]`,
-		"--change", "USER flink", "--change", "WORKDIR /opt/flink", "--change", "ENV FLINK_HOME=/opt/flink", container, name))
+	id := strings.TrimSpace(s.Run("docker", "commit",
+		"--change", `ENTRYPOINT ["/docker-entrypoint.sh"]`, "--change", `CMD ["help"]`, "--change", "USER flink",
+		"--change", "WORKDIR /opt/flink", "--change", "ENV FLINK_HOME=/opt/flink", container, name))
 	s.t.Cleanup(func() {
 		_ = removeLabsUnder(s.Dir)          // the sandbox's own cleanup reports a failure
 		_, _ = docker("rmi", "--force", id) // it is absent if the test failed before pulling

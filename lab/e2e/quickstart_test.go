@@ -13,7 +13,7 @@ import (
 type javaStart struct {
 	// Direct is false if Flink's own scripts started it.
 	Direct bool
-	// Archive is true if it has mapped its class-data archive. A JVM that is given an unfit one goes on without it.
+	// Archive is true if it has mapped its class-data archive. A JVM silently ignores one that does not match.
 	Archive bool
 }
 

@@ -58,8 +58,10 @@ func checkRefusedFromTheHost(s *sandbox, lab *stack.Lab) {
 		for what, user := range map[string]string{"a wrong key": security.User, "an unknown principal": "nobody"} {
 			keytab, err := credentials.Keytab(user, security.Realm, "wrong")
 			s.Check(err)
-			wrong[what] = kafka.Config{Mechanism: "GSSAPI", User: user,
-				Kerberos: &kafka.Kerberos{Realm: security.Realm, ServiceName: security.ServiceName, KDC: kdc, Keytab: keytab}}
+			kerberos := kafka.Kerberos{
+				Realm: security.Realm, ServiceName: security.ServiceName, KDC: kdc, Keytab: keytab,
+			}
+			wrong[what] = kafka.Config{Mechanism: "GSSAPI", User: user, Kerberos: &kerberos}
 		}
 	}
 	for what, config := range wrong {
@@ -74,20 +76,26 @@ func checkRefusedFromTheHost(s *sandbox, lab *stack.Lab) {
 func checkRefusedInsideTheLab(s *sandbox, lab *stack.Lab) {
 	settings, err := os.ReadFile(filepath.Join(lab.Dir, "kafka1", "server.properties"))
 	s.Check(err)
-	listeners := regexp.MustCompile(`(\w+)://[^:]*:(\d+)`).FindAllStringSubmatch(regexp.MustCompile(`(?m)^listeners=.*`).FindString(string(settings)), -1)
+	line := regexp.MustCompile(`(?m)^listeners=.*`).FindString(string(settings))
+	listeners := regexp.MustCompile(`(\w+)://[^:]*:(\d+)`).FindAllStringSubmatch(line, -1)
 	if len(listeners) < 3 {
 		s.t.Fatalf("found only the listeners %v", listeners)
 	}
-	const firstOutcome = `grep -m1 -E 'FAIL|Metadata for' <(exec kcat -L -m 20 -d broker -b "$@" 2>&1); kill $! 2>/dev/null; true`
+	const firstOutcome = `grep -m1 -E 'FAIL|Metadata for' <(exec kcat -L -m 20 -d broker -b "$@" 2>&1); ` +
+		`kill $! 2>/dev/null; true`
+	wrongPassword := "-X security.protocol=SASL_PLAINTEXT -X sasl.mechanism=PLAIN " +
+		"-X sasl.username=" + lab.Spec.Security.User + " -X sasl.password=wrong"
 	for _, listener := range listeners {
 		for login, refusal := range map[string]string{
-			"": `Disconnected.*in state UP`,
-			"-X security.protocol=SASL_PLAINTEXT -X sasl.mechanism=PLAIN -X sasl.username=" + lab.Spec.Security.User + " -X sasl.password=wrong": `Invalid username or password|Unsupported SASL mechanism`,
+			"":            `Disconnected.*in state UP`,
+			wrongPassword: `Invalid username or password|Unsupported SASL mechanism`,
 		} {
 			if login == "" && listener[1] == "CONTROLLER" {
-				continue // kcat knows no request that a controller serves; the wrong password shows that it demands SASL
+				// kcat knows no request that a controller serves. The wrong password shows that it demands SASL.
+				continue
 			}
-			args := append([]string{"exec", "ports", "--", "bash", "-c", firstOutcome, "kcat", "kafka1:" + listener[2]}, strings.Fields(login)...)
+			args := []string{"exec", "ports", "--", "bash", "-c", firstOutcome, "kcat", "kafka1:" + listener[2]}
+			args = append(args, strings.Fields(login)...)
 			if got := s.Lab(args...); !regexp.MustCompile(refusal).MatchString(got) {
 				s.t.Errorf("listener %s with %q: got %q", listener[1], login, got)
 			}

@@ -19,11 +19,13 @@ type labSecrets map[string]string
 // secretsOf reads the passwords, keytabs, key stores and private keys in a lab's folder.
 // It fails if there are none, since a search for nothing proves nothing.
 func secretsOf(dir string) (labSecrets, error) {
-	password := regexp.MustCompile(`(?im)^[^#\n]*?(?:password|user_[\w-]+)['"]?\s*[=:]\s*['"]?([\w+/=-]{12,})(?:['";]|$)`)
+	password := regexp.MustCompile(`(?im)^[^#\n]*?(?:password|user_[\w-]+)['"]?` +
+		`\s*[=:]\s*['"]?([\w+/=-]{12,})(?:['";]|$)`)
 	privateKey := regexp.MustCompile(`PRIVATE KEY-----\n.+\n(.+)`) // the first line is much the same in every key
 	secrets := labSecrets{}
-	err := walkFiles(dir, []string{"bin", "lib", "opt", "plugins", "examples", "data", "log", "archives"}, func(path, content string) {
-		if extension := filepath.Ext(path); extension == ".keytab" || strings.HasSuffix(path, "keystore.p12") {
+	skipped := []string{"bin", "lib", "opt", "plugins", "examples", "data", "log", "archives"}
+	err := walkFiles(dir, skipped, func(path, content string) {
+		if filepath.Ext(path) == ".keytab" || strings.HasSuffix(path, "keystore.p12") {
 			secrets[content] = path
 			secrets[base64.StdEncoding.EncodeToString([]byte(content))] = path
 		}

@@ -58,7 +58,8 @@ func TestQuickReferenceScenarios(t *testing.T) {
 func TestFullShippedScenarios(t *testing.T) {
 	t.Parallel()
 	for _, scenario := range labList(t, "scenarios") {
-		if scenario.ID != "basic" && scenario.ID != quickControl && !slices.Contains(referenceScenarios(), scenario.ID) {
+		testedElsewhere := append(referenceScenarios(), "basic", quickControl)
+		if !slices.Contains(testedElsewhere, scenario.ID) {
 			passes(t, scenario.ID)
 		}
 	}
@@ -73,7 +74,7 @@ func TestFullEveryPreset(t *testing.T) {
 	}
 }
 
-// Versions of like age are paired, so that each runs without the full product. The
+// Versions of similar age are paired, so that each one runs without testing every combination. The
 // preset is the one with the most parts that depend on the version.
 func TestFullEveryTestedVersion(t *testing.T) {
 	t.Parallel()
@@ -85,6 +86,7 @@ func TestFullEveryTestedVersion(t *testing.T) {
 	}
 	flink, kafka := tested["flink"], tested["kafka"]
 	for i := range max(len(flink), len(kafka), 1) {
-		passes(t, "basic", "--preset", "kerberos-ssl", "--flink", flink[min(i, len(flink)-1)], "--kafka", kafka[min(i, len(kafka)-1)])
+		flinkVersion, kafkaVersion := flink[min(i, len(flink)-1)], kafka[min(i, len(kafka)-1)]
+		passes(t, "basic", "--preset", "kerberos-ssl", "--flink", flinkVersion, "--kafka", kafkaVersion)
 	}
 }

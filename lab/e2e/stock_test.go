@@ -4,13 +4,13 @@ package e2e
 
 import "testing"
 
-// What the source cases and their errors show must not come from lab's tuning.
+// The reference scenarios and their errors must give the same results without lab's tuning.
 func TestFullWithoutTuning(t *testing.T) {
 	t.Parallel()
 	for _, id := range referenceScenarios() {
 		passes(t, id, "--stock")
 	}
-	for _, id := range sourceCaseErrors {
+	for _, id := range referenceErrors {
 		t.Run(id, func(t *testing.T) { reproduce(t, id, "--stock") })
 	}
 }

@@ -20,7 +20,7 @@ import (
 type terminal struct {
 	sandbox *sandbox
 	file    *os.File
-	turn    sync.Mutex
+	mutex   sync.Mutex
 	screen  strings.Builder
 }
 
@@ -37,8 +37,8 @@ func openTerminal(s *sandbox, command *exec.Cmd) *terminal {
 }
 
 func (t *terminal) Write(data []byte) (int, error) {
-	t.turn.Lock()
-	defer t.turn.Unlock()
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	return t.screen.Write(data)
 }
 
@@ -50,8 +50,8 @@ func (t *terminal) enter(line, answer string) {
 		t.sandbox.Check(err)
 	}
 	t.sandbox.Eventually(answer, 2*time.Minute, func() error {
-		t.turn.Lock()
-		defer t.turn.Unlock()
+		t.mutex.Lock()
+		defer t.mutex.Unlock()
 		if !strings.Contains(t.screen.String(), answer) {
 			return fmt.Errorf("the screen shows:\n%s", &t.screen)
 		}

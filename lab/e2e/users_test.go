@@ -64,7 +64,8 @@ func ordinaryUser(t *testing.T) (*sandbox, uint32) {
 	}
 	const uid = 54321
 	socket := strings.TrimPrefix(cmp.Or(os.Getenv("DOCKER_HOST"), "/var/run/docker.sock"), "unix://")
-	s.Process = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uid, Gid: uid, Groups: []uint32{statOf(t, socket).Gid}}}
+	user := &syscall.Credential{Uid: uid, Gid: uid, Groups: []uint32{statOf(t, socket).Gid}}
+	s.Process = &syscall.SysProcAttr{Credential: user}
 	s.Check(os.Chmod(filepath.Dir(s.Dir), 0o755))
 	s.Check(os.Chown(s.Dir, uid, uid))
 	return s, uid

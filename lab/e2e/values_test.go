@@ -49,7 +49,7 @@ func runSteps(s *sandbox, steps string) outcome {
 
 // checkWrongValues gives each step something that only looks like the right result.
 func checkWrongValues(t *testing.T, s *sandbox) {
-	for steps, faults := range map[string][]string{
+	for steps, messages := range map[string][]string{
 		`
 - query:
     sql: |
@@ -68,9 +68,9 @@ func checkWrongValues(t *testing.T, s *sandbox) {
 - expect: {topic: stock, format: csv, ignore: [1], records: ["8;tea"]}`: {`its delimiter seems to be ";"`},
 	} {
 		got := runSteps(s, steps)
-		for _, fault := range faults {
-			if got.Code == 0 || !strings.Contains(got.Stdout+got.Stderr, fault) {
-				t.Errorf("%s\nwant %q, got %+v", steps, fault, got)
+		for _, message := range messages {
+			if got.Code == 0 || !strings.Contains(got.Stdout+got.Stderr, message) {
+				t.Errorf("%s\nwant %q, got %+v", steps, message, got)
 			}
 		}
 	}
@@ -92,7 +92,8 @@ func checkRecordFiles(t *testing.T, s *sandbox) {
 		t.Errorf("got %+v", got)
 	}
 	late := s.Write("late.json", strings.Repeat("{\"id\": 1}\n", 20_000)+"{\"id\":\n  2}\n")
-	if got := s.Try("lab", "produce", "items", late); got.Code != 2 || !strings.Contains(got.Stderr, "late.json:20001") {
+	got := s.Try("lab", "produce", "items", late)
+	if got.Code != 2 || !strings.Contains(got.Stderr, "late.json:20001") {
 		t.Errorf("got %+v", got)
 	}
 	if got := strings.Count(s.Lab("consume", "items"), "\n"); got != 2 {

@@ -13,7 +13,7 @@ import (
 	"flinklab/lab/internal/runner"
 )
 
-// One scenario takes every verb, over TLS. The program that runs it has the race detector, and exits 66 after a race.
+// One scenario uses every verb, over TLS. The program that runs it has the race detector, and exits 66 after a race.
 func TestQuickEveryVerbWithTheRaceDetector(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)

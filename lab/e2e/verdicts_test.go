@@ -37,7 +37,7 @@ func TestQuickVerdicts(t *testing.T) { checkVerdicts(t, "2.2.1") }
 
 func TestFullVerdictsOnFlink117(t *testing.T) { checkVerdicts(t, "1.17.1") }
 
-// checkVerdicts takes the cases one after another in one lab. Some break it, so lab run would not share one.
+// checkVerdicts runs the cases one after another in one lab. Some break the lab, so `lab run` would not share it.
 func checkVerdicts(t *testing.T, flink string) {
 	t.Parallel()
 	s := newSandbox(t)
@@ -99,7 +99,8 @@ func checkVerdict(t *testing.T, text string, results []runner.StepResult, err er
 		notes += strings.Join(result.Notes, "\n") + "\n"
 	}
 	notes = strings.TrimSpace(notes)
-	if failure := wanted("fails"); (err == nil) != (failure == "") || err != nil && !strings.Contains(err.Error(), failure) {
+	failure := wanted("fails")
+	if (err == nil) != (failure == "") || err != nil && !strings.Contains(err.Error(), failure) {
 		t.Errorf("got %v, want %s\n%s", err, cmp.Or(failure, "a pass"), notes)
 	}
 	if !strings.Contains(notes, wanted("notes")) {

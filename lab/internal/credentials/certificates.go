@@ -19,7 +19,7 @@ import (
 )
 
 // Certificates are a lab's own authority and all that it signed. The
-// authority's key is thrown away, so trusting it trusts nothing else.
+// authority's key is not kept, so nobody can sign other certificates with it.
 type Certificates struct {
 	// Names are the users and hosts that the certificates were made for.
 	Names      []string `json:"names"`
@@ -28,7 +28,7 @@ type Certificates struct {
 	Broker     Identity `json:"broker"`
 	User       Identity `json:"user"`
 	Admin      Identity `json:"admin"`
-	// Servers holds the identities of further services, by name.
+	// Servers holds the identities of other services, by name.
 	Servers map[string]Identity `json:"servers,omitempty"`
 }
 
@@ -39,8 +39,8 @@ type Identity struct {
 	KeyStore    []byte `json:"keyStore"`
 }
 
-// Certify makes the certificates, unless there are some for just these names.
-// Brokers holds the brokers' host names, and servers those of each further service.
+// Certify makes the certificates, unless they already exist for exactly these names.
+// Brokers holds the brokers' host names, and servers those of each other service.
 func (s *Secrets) Certify(user, admin string, brokers []string, servers map[string][]string) error {
 	names := append([]string{user, admin}, brokers...)
 	for _, service := range slices.Sorted(maps.Keys(servers)) {
@@ -56,22 +56,24 @@ func (s *Secrets) Certify(user, admin string, brokers []string, servers map[stri
 	if err != nil {
 		return err
 	}
-	made := &Certificates{Names: names, Authority: encode("CERTIFICATE", authority.certificate.Raw)}
+	certificates := &Certificates{Names: names, Authority: encode("CERTIFICATE", authority.certificate.Raw)}
 	var errs [4]error
-	made.TrustStore, errs[0] = pkcs12.Modern2023.EncodeTrustStore([]*x509.Certificate{authority.certificate}, s.Store)
-	made.Broker, errs[1] = authority.issue("broker", brokers, s.Store)
-	made.User, errs[2] = authority.issue(user, nil, s.Store)
-	made.Admin, errs[3] = authority.issue(admin, nil, s.Store)
+	trusted := []*x509.Certificate{authority.certificate}
+	certificates.TrustStore, errs[0] = pkcs12.Modern2023.EncodeTrustStore(trusted, s.Store)
+	certificates.Broker, errs[1] = authority.issue("broker", brokers, s.Store)
+	certificates.User, errs[2] = authority.issue(user, nil, s.Store)
+	certificates.Admin, errs[3] = authority.issue(admin, nil, s.Store)
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
-	made.Servers = map[string]Identity{}
+	certificates.Servers = map[string]Identity{}
 	for service, hosts := range servers {
-		if made.Servers[service], err = authority.issue(service, hosts, s.Store); err != nil {
+		certificates.Servers[service], err = authority.issue(service, hosts, s.Store)
+		if err != nil {
 			return err
 		}
 	}
-	s.Certificates = made
+	s.Certificates = certificates
 	return nil
 }
 
@@ -88,19 +90,19 @@ func (c *Certificates) AdminTLS() (*tls.Config, error) {
 	}, nil
 }
 
-type signed struct {
+type keyPair struct {
 	certificate *x509.Certificate
 	key         *ecdsa.PrivateKey
 }
 
 // sign gives template a new key and the signature of authority, or its own if that is nil.
-func sign(template *x509.Certificate, authority *signed) (*signed, error) {
+func sign(template *x509.Certificate, authority *keyPair) (*keyPair, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return nil, err
 	}
 	if authority == nil {
-		authority = &signed{template, key}
+		authority = &keyPair{template, key}
 	}
 	// The engine's clock can lag behind the host's, as after a laptop has slept.
 	template.NotBefore, template.NotAfter = time.Now().AddDate(0, 0, -7), time.Now().AddDate(10, 0, 0)
@@ -109,11 +111,11 @@ func sign(template *x509.Certificate, authority *signed) (*signed, error) {
 		return nil, err
 	}
 	certificate, err := x509.ParseCertificate(der)
-	return &signed{certificate, key}, err
+	return &keyPair{certificate, key}, err
 }
 
 // issue makes a server's identity if there are hosts, and otherwise a client's.
-func (s *signed) issue(name string, hosts []string, storePassword string) (Identity, error) {
+func (p *keyPair) issue(name string, hosts []string, storePassword string) (Identity, error) {
 	template := &x509.Certificate{
 		Subject:     pkix.Name{CommonName: name},
 		KeyUsage:    x509.KeyUsageDigitalSignature,
@@ -123,7 +125,7 @@ func (s *signed) issue(name string, hosts []string, storePassword string) (Ident
 		template.DNSNames, template.IPAddresses = hosts, []net.IP{net.IPv4(127, 0, 0, 1)}
 		template.ExtKeyUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}
 	}
-	leaf, err := sign(template, s)
+	leaf, err := sign(template, p)
 	if err != nil {
 		return Identity{}, err
 	}
@@ -131,7 +133,8 @@ func (s *signed) issue(name string, hosts []string, storePassword string) (Ident
 	if err != nil {
 		return Identity{}, err
 	}
-	store, err := pkcs12.Modern2023.Encode(leaf.key, leaf.certificate, []*x509.Certificate{s.certificate}, storePassword)
+	chain := []*x509.Certificate{p.certificate}
+	store, err := pkcs12.Modern2023.Encode(leaf.key, leaf.certificate, chain, storePassword)
 	return Identity{encode("CERTIFICATE", leaf.certificate.Raw), encode("PRIVATE KEY", key), store}, err
 }
 

@@ -20,7 +20,8 @@ func must(t *testing.T, err error) {
 
 func TestNoPasswordIsUsedTwice(t *testing.T) {
 	all := slices.Concat(New().Passwords(), New().Passwords())
-	if slices.Sort(all); len(slices.Compact(all)) != 10 || all[0] == "" {
+	slices.Sort(all)
+	if len(slices.Compact(all)) != 10 || all[0] == "" {
 		t.Errorf("got %q", all)
 	}
 }
@@ -57,7 +58,8 @@ func TestEachIdentityIsTrustedForItsOwnUseOnly(t *testing.T) {
 	if !serves(broker, "kafka1", x509.ExtKeyUsageServerAuth) || !serves(user, "", x509.ExtKeyUsageClientAuth) {
 		t.Error("an identity is not trusted")
 	}
-	if serves(broker, "kafka2", x509.ExtKeyUsageServerAuth) || serves(broker, "", x509.ExtKeyUsageClientAuth) || serves(user, "", x509.ExtKeyUsageServerAuth) {
+	if serves(broker, "kafka2", x509.ExtKeyUsageServerAuth) || serves(broker, "", x509.ExtKeyUsageClientAuth) ||
+		serves(user, "", x509.ExtKeyUsageServerAuth) {
 		t.Error("an identity is trusted for another's use")
 	}
 	config, err := s.Certificates.AdminTLS()

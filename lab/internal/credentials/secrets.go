@@ -34,7 +34,7 @@ func New() Secrets {
 	return Secrets{User: rand.Text(), Admin: rand.Text(), Broker: rand.Text(), Store: rand.Text(), Token: rand.Text()}
 }
 
-// Passwords lists the generated secrets that could turn up in text.
+// Passwords lists the generated secrets that could appear in text.
 func (s Secrets) Passwords() []string {
 	passwords := []string{s.User, s.Admin, s.Broker, s.Store}
 	if s.Token != "" {
@@ -43,7 +43,7 @@ func (s Secrets) Passwords() []string {
 	return passwords
 }
 
-// Derive returns a further password of the lab. One name always gives the same, so it need not be stored.
+// Derive returns another password of the lab. The same name always gives the same password, so it is not stored.
 func (s Secrets) Derive(name string) string {
 	mac := hmac.New(sha256.New, []byte(s.Admin))
 	mac.Write([]byte(name))

@@ -33,8 +33,8 @@ func adviceFor(message string) string {
 		return "The disk is full. Free some space (`lab prune` and `docker system df` help), " +
 			"then run the command again."
 	case strings.Contains(message, "address pool"):
-		return "Docker has run out of network addresses. Take a lab down or run `lab prune`; to run more labs at once, " +
-			"give default-address-pools smaller subnets in Docker's daemon.json."
+		return "Docker has run out of network addresses. Take a lab down or run `lab prune`; " +
+			"to run more labs at once, give default-address-pools smaller subnets in Docker's daemon.json."
 	case strings.Contains(message, "exec format error"):
 		return "The image is for another processor. Register an emulator with the engine " +
 			"(on Debian: qemu-user-static)."

@@ -94,9 +94,10 @@ func find[Row interface{ release() Release }](product string, rows []Row, versio
 		}
 		known = append(known, r.Version)
 	}
-	// The nearest spelling is no help with numbers, so all are listed.
+	// A "did you mean" does not help with numbers, so the error lists all versions.
 	var none Row
-	return none, problem.Input("unknown %s version %q", product, version).Try("Choose one of: %s.", strings.Join(known, ", "))
+	return none, problem.Input("unknown %s version %q", product, version).
+		Try("Choose one of: %s.", strings.Join(known, ", "))
 }
 
 // series is the version without its patch number.

@@ -6,7 +6,9 @@ import (
 )
 
 func TestFindFlink(t *testing.T) {
-	for asked, want := range map[string]string{"": "2.2.1", "1.20": "1.20.3", "2.2": "2.2.1", "2.2.0": "2.2.0", "1.2": "", "2": "", "9.9.9": ""} {
+	for asked, want := range map[string]string{
+		"": "2.2.1", "1.20": "1.20.3", "2.2": "2.2.1", "2.2.0": "2.2.0", "1.2": "", "2": "", "9.9.9": "",
+	} {
 		got, err := FindFlink(asked)
 		if got.Version != want || (err != nil) != (want == "") {
 			t.Errorf("FindFlink(%q) = %q, %v; want %q", asked, got.Version, err, want)
@@ -52,7 +54,8 @@ func TestEveryPackageIsPinned(t *testing.T) {
 	var packages []string
 	for _, f := range AllFlink() {
 		packages = slices.Concat(packages, f.SQLConnector, f.ThinConnector, []string{
-			"apache-flink==" + f.Version, "apache-flink-libraries==" + f.Version, "org.apache.flink:flink-sql-gateway:" + f.Version,
+			"apache-flink==" + f.Version, "apache-flink-libraries==" + f.Version,
+			"org.apache.flink:flink-sql-gateway:" + f.Version,
 		})
 	}
 	for _, k := range AllKafka() {

@@ -27,14 +27,14 @@ func (t *Timeout) Error() string {
 
 func (t *Timeout) Unwrap() error { return t.Last }
 
-type hopelessError struct{ error }
+type finalError struct{ error }
 
 // Stop marks a probe's error as final, so that For returns it at once.
-func Stop(err error) error { return hopelessError{err} }
+func Stop(err error) error { return finalError{err} }
 
 // For calls probe until it returns nil. It fails with a Timeout after limit,
 // with the probe's error if that is marked by Stop, and with the cause of ctx
-// if ctx ends first. What completes "waited 5s for ...".
+// if ctx ends first. The text what completes the message "waited 5s for ...".
 func For(ctx context.Context, what string, limit time.Duration, probe func(context.Context) error) error {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -45,13 +45,13 @@ func For(ctx context.Context, what string, limit time.Duration, probe func(conte
 		if err == nil {
 			return nil
 		}
-		if hopeless, ok := errors.AsType[hopelessError](err); ok && limited.Err() == nil {
-			return hopeless.error
+		if final, ok := errors.AsType[finalError](err); ok && limited.Err() == nil {
+			return final.error
 		}
 		if last == nil || limited.Err() == nil {
 			last = err
 		}
-		// Pausing in proportion to the time spent keeps short waits sharp and long ones cheap.
+		// The pause grows with the time spent, so a short wait ends promptly and a long one polls less often.
 		pause := min(max(time.Since(began)/50, shortestPause), longestPause)
 		select {
 		case <-time.After(pause):
@@ -64,7 +64,7 @@ func For(ctx context.Context, what string, limit time.Duration, probe func(conte
 	}
 }
 
-// Watch calls check at each interval until it fails or ctx ends, which is no failure.
+// Watch calls check at each interval until check fails or ctx ends. If ctx ends, it returns nil.
 func Watch(ctx context.Context, interval time.Duration, check func(context.Context) error) error {
 	for ticks := time.Tick(interval); ; {
 		select {
@@ -78,7 +78,7 @@ func Watch(ctx context.Context, interval time.Duration, check func(context.Conte
 	}
 }
 
-// Tidying returns the context for clean-up, which goes on after an interrupt, but only for so long.
+// Tidying returns a context for cleanup. An interrupt does not cancel it, but it ends after limit.
 func Tidying(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), limit)
 }

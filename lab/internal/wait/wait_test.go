@@ -12,7 +12,10 @@ var errNotYet = errors.New("not yet")
 
 func TestForNoticesSuccessSoon(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		for ready, pause := range map[time.Duration]time.Duration{0: 0, 110 * time.Millisecond: shortestPause, time.Minute: longestPause} {
+		pauses := map[time.Duration]time.Duration{
+			0: 0, 110 * time.Millisecond: shortestPause, time.Minute: longestPause,
+		}
+		for ready, pause := range pauses {
 			began := time.Now()
 			err := For(t.Context(), "it", time.Hour, func(context.Context) error {
 				if time.Since(began) < ready {
@@ -27,11 +30,12 @@ func TestForNoticesSuccessSoon(t *testing.T) {
 	})
 }
 
-func TestATimeoutTellsOfTheLastCompleteAttempt(t *testing.T) {
+func TestATimeoutReportsTheLastCompleteAttempt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		attempts := 0
 		err := For(t.Context(), "the broker", 5*time.Second, func(ctx context.Context) error {
-			if attempts++; attempts == 1 {
+			attempts++
+			if attempts == 1 {
 				return errNotYet
 			}
 			<-ctx.Done()
@@ -45,11 +49,13 @@ func TestATimeoutTellsOfTheLastCompleteAttempt(t *testing.T) {
 
 func TestStopAndCancellationEndTheWaitWithTheirOwnError(t *testing.T) {
 	final := errors.New("final")
-	if err := For(t.Context(), "it", time.Hour, func(context.Context) error { return Stop(final) }); !errors.Is(err, final) {
+	err := For(t.Context(), "it", time.Hour, func(context.Context) error { return Stop(final) })
+	if !errors.Is(err, final) {
 		t.Errorf("stopped: got %v", err)
 	}
 	ctx, cancel := context.WithCancelCause(t.Context())
-	if err := For(ctx, "it", time.Hour, func(context.Context) error { cancel(final); return errNotYet }); !errors.Is(err, final) {
+	err = For(ctx, "it", time.Hour, func(context.Context) error { cancel(final); return errNotYet })
+	if !errors.Is(err, final) {
 		t.Errorf("cancelled: got %v", err)
 	}
 }
@@ -63,7 +69,8 @@ func TestWatchEndsWithTheFirstFailureOrWithItsContext(t *testing.T) {
 				outcome, outcomes = outcomes[0], outcomes[1:]
 				return outcome
 			})
-			if cancel(); !errors.Is(err, want) {
+			cancel()
+			if !errors.Is(err, want) {
 				t.Errorf("within %s: got %v", limit, err)
 			}
 		}

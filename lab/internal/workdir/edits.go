@@ -35,14 +35,14 @@ func isOutput(name string, outputs []string) bool {
 	})
 }
 
-// survey sorts the folder's content into lab's own and the user's edits.
-func (d Dir) survey(outputs []string) (own []string, edits []Edit, err error) {
+// classify splits the folder's content into lab's own and the user's edits.
+func (d Dir) classify(outputs []string) (own []string, edits []Edit, err error) {
 	written, err := d.manifest()
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, name := range written.names() {
-		switch exists, same := d.holds(name, written[name]); {
+		switch exists, same := d.compare(name, written[name]); {
 		case same:
 			own = append(own, name)
 		case exists:
@@ -72,11 +72,11 @@ func (d Dir) survey(outputs []string) (own []string, edits []Edit, err error) {
 
 // Edits lists how the folder differs from what lab wrote. Outputs are patterns for what containers write.
 func (d Dir) Edits(outputs ...string) ([]Edit, error) {
-	_, edits, err := d.survey(outputs)
+	_, edits, err := d.classify(outputs)
 	return edits, err
 }
 
-// isUsersOwn reports whether an edit leaves a file that is the user's rather than a tweak of lab's.
+// isUsersOwn reports whether an edit is the user's own work, and not just a change to lab's configuration.
 func (e Edit) isUsersOwn() bool {
 	return e.Change == Added || e.Change == Modified && (path.Ext(e.Name) == ".sql" || path.Ext(e.Name) == ".jar")
 }
@@ -84,7 +84,7 @@ func (e Edit) isUsersOwn() bool {
 // Purge deletes what lab made, and returns the names of the user's files, which it leaves.
 // Outputs are patterns for what containers write.
 func (d Dir) Purge(outputs ...string) (kept []string, err error) {
-	own, edits, err := d.survey(outputs)
+	own, edits, err := d.classify(outputs)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

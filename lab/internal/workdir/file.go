@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// Ownership says what becomes of the user's changes to a file.
+// Ownership says what happens to the user's changes to a file.
 type Ownership int
 
 const (
@@ -23,7 +23,7 @@ const (
 	Removable
 	// Starter files are written only if they are missing.
 	Starter
-	// Generated files are lab's alone, and are always rewritten.
+	// Generated files belong to lab, and are always rewritten.
 	Generated
 )
 
@@ -34,7 +34,7 @@ type File struct {
 	Content   []byte
 	Source    string
 	Ownership Ownership
-	// Mode, if it is 0, is that of the file which is replaced, or else private.
+	// If Mode is 0, a replaced file keeps its mode and a new file is private.
 	Mode fs.FileMode
 }
 
@@ -49,8 +49,8 @@ const (
 	copiedPrefix = "copy "
 )
 
-// fingerprint identifies what f should hold. Copies are large, so they go by
-// size and time, which copying keeps.
+// fingerprint identifies what f should hold. Copies are large, so they are identified by their
+// size and modification time, which copying keeps.
 func (f File) fingerprint() (string, error) {
 	if f.Source == "" {
 		return digest(f.Content), nil
@@ -58,7 +58,7 @@ func (f File) fingerprint() (string, error) {
 	return copyFingerprint(f.Source)
 }
 
-// isCopy tells an independent copy from content, and from a generated file, which may be a link.
+// isCopy reports whether f must be an independent copy of Source. A generated file may be a hard link instead.
 func (f File) isCopy() bool { return f.Source != "" && f.Ownership != Generated }
 
 func copyFingerprint(file string) (string, error) {
@@ -69,8 +69,8 @@ func copyFingerprint(file string) (string, error) {
 	return fmt.Sprint(copiedPrefix, info.Size(), " ", info.ModTime().UnixMicro()), nil
 }
 
-// holds reports whether the named file exists, and whether it has that fingerprint.
-func (d Dir) holds(name, fingerprint string) (exists, same bool) {
+// compare reports whether the named file exists, and whether it has that fingerprint.
+func (d Dir) compare(name, fingerprint string) (exists, same bool) {
 	var found string
 	var err error
 	if strings.HasPrefix(fingerprint, copiedPrefix) {
@@ -83,8 +83,9 @@ func (d Dir) holds(name, fingerprint string) (exists, same bool) {
 	return !errors.Is(err, fs.ErrNotExist), err == nil && found == fingerprint
 }
 
-// inside acts on the folder through a root that no link leads out of, for containers can make links there.
-func (d Dir) inside(act func(*os.Root) error) error {
+// withRoot calls act with an os.Root of the folder. Containers can create links there, and an os.Root
+// does not follow a link that leads outside.
+func (d Dir) withRoot(act func(*os.Root) error) error {
 	root, err := os.OpenRoot(string(d))
 	if err != nil {
 		return err
@@ -95,7 +96,7 @@ func (d Dir) inside(act func(*os.Root) error) error {
 
 // Read returns the content of the named file.
 func (d Dir) Read(name string) (content []byte, err error) {
-	err = d.inside(func(root *os.Root) (err error) {
+	err = d.withRoot(func(root *os.Root) (err error) {
 		content, err = root.ReadFile(name)
 		return err
 	})
@@ -104,18 +105,19 @@ func (d Dir) Read(name string) (content []byte, err error) {
 
 // Remove deletes the named file or folder, if it is there.
 func (d Dir) Remove(name string) error {
-	return d.inside(func(root *os.Root) error { return root.RemoveAll(name) })
+	return d.withRoot(func(root *os.Root) error { return root.RemoveAll(name) })
 }
 
-// Put writes f, whole or not at all.
+// Put writes f atomically.
 func (d Dir) Put(f File) error {
-	if old, err := os.Lstat(d.Path(f.Name)); f.Mode == 0 && err == nil && old.Mode().IsRegular() {
+	old, err := os.Lstat(d.Path(f.Name))
+	if f.Mode == 0 && err == nil && old.Mode().IsRegular() {
 		f.Mode = old.Mode().Perm()
 	}
 	return d.place(f.Name, f.writeTo)
 }
 
-// place gives a name to the file that stage leaves at a path out of everyone's way.
+// place lets stage create a file at a temporary path, and then renames that file to name.
 func (d Dir) place(name string, stage func(staged string) error) error {
 	staged := stagingDir + "/" + rand.Text()
 	err := os.MkdirAll(d.Path(stagingDir), 0o700)
@@ -123,7 +125,7 @@ func (d Dir) place(name string, stage func(staged string) error) error {
 		err = stage(d.Path(staged))
 	}
 	if err == nil {
-		err = d.inside(func(root *os.Root) error {
+		err = d.withRoot(func(root *os.Root) error {
 			return errors.Join(root.MkdirAll(path.Dir(name), 0o700), root.Rename(staged, name))
 		})
 	}

@@ -20,7 +20,7 @@ type manifest map[string]string
 
 const (
 	manifestRecord = "files"
-	// pendingRecord lists the files that Apply is writing, and is left only by one that was interrupted.
+	// pendingRecord lists the files that Apply is writing, and remains only if Apply was interrupted.
 	pendingRecord = "pending"
 )
 
@@ -32,7 +32,7 @@ func (d Dir) manifest() (manifest, error) {
 		}
 	}
 	for name, fingerprint := range pending {
-		if exists, same := d.holds(name, fingerprint); same {
+		if exists, same := d.compare(name, fingerprint); same {
 			written[name] = fingerprint
 		} else if !exists {
 			delete(written, name)
@@ -41,7 +41,7 @@ func (d Dir) manifest() (manifest, error) {
 	return written, nil
 }
 
-// Plan is what it takes to bring a folder up to date.
+// Plan holds the changes that bring a folder up to date.
 type Plan struct {
 	dir      Dir
 	write    []File
@@ -60,7 +60,7 @@ func (d Dir) Plan(wanted []File) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{dir: d, manifest: manifest{}, spares: map[string]string{}}
-	var clashes []string
+	var conflicts []string
 	for _, file := range wanted {
 		want, err := file.fingerprint()
 		if err != nil {
@@ -73,18 +73,19 @@ func (d Dir) Plan(wanted []File) (*Plan, error) {
 			if len(written) == 0 && file.isCopy() {
 				plan.spares[file.Name] = digest(fmt.Appendln(nil, file.Name, file.Source, want))
 			}
-		case clash:
-			clashes = append(clashes, file.Name)
+		case conflict:
+			conflicts = append(conflicts, file.Name)
 		case leave:
 		}
 	}
-	if len(clashes) > 0 {
-		return nil, problem.Input("these settings would overwrite your own version of %s in %s", strings.Join(clashes, ", "), d).
+	if len(conflicts) > 0 {
+		const message = "these settings would overwrite your own version of %s in %s"
+		return nil, problem.Input(message, strings.Join(conflicts, ", "), d).
 			Try("Nothing was changed. Move your version away and run the command again, or use another --name.")
 	}
 	for name, fingerprint := range written {
 		if _, stillWanted := plan.manifest[name]; !stillWanted {
-			if _, untouched := d.holds(name, fingerprint); untouched {
+			if _, untouched := d.compare(name, fingerprint); untouched {
 				plan.remove = append(plan.remove, name)
 			}
 		}
@@ -97,11 +98,11 @@ type decision int
 const (
 	leave decision = iota
 	rewrite
-	clash
+	conflict
 )
 
 func (d Dir) decide(file File, want, written string) decision {
-	exists, current := d.holds(file.Name, want)
+	exists, current := d.compare(file.Name, want)
 	switch {
 	case current:
 		return leave
@@ -114,13 +115,14 @@ func (d Dir) decide(file File, want, written string) decision {
 	case written == want || file.Ownership == Starter:
 		return leave
 	}
-	if _, untouched := d.holds(file.Name, written); untouched {
+	if _, untouched := d.compare(file.Name, written); untouched {
 		return rewrite
 	}
-	return clash
+	return conflict
 }
 
-// hasTopFolderOf tells a deleted jar, which is an edit, from a deleted service folder, which is a reset.
+// hasTopFolderOf reports whether the service folder of a file exists. A deleted jar is an edit to keep,
+// but a deleted service folder asks for all its files to be written again.
 func (d Dir) hasTopFolderOf(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
 	_, err := os.Stat(d.Path(top))
@@ -179,8 +181,9 @@ func (p *Plan) Apply(beforeCopies func() error) error {
 	return p.dir.Remove(recordName(pendingRecord))
 }
 
-// recordPending lists the files that are about to be written. After an interruption, the next plan
-// then does not take a written one for the user's edit, or a missing one for a file that they deleted.
+// recordPending saves the list of files that are about to be written. If Apply is interrupted, the next plan
+// needs that list. Without it, a new file would look like the user's edit, and a file that was not yet
+// written would look as if the user had deleted it.
 func (p *Plan) recordPending() error {
 	written, err := p.dir.manifest()
 	if err != nil || len(p.write) == 0 {
@@ -191,7 +194,7 @@ func (p *Plan) recordPending() error {
 	for _, file := range p.write {
 		pending[file.Name] = p.manifest[file.Name]
 	}
-	// What an earlier attempt wrote is recorded before its list is replaced.
+	// An interrupted Apply may have left a pending list. Record the files that it wrote before replacing that list.
 	if err := p.dir.Save(manifestRecord, written); err != nil {
 		return err
 	}

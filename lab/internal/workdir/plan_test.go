@@ -53,15 +53,15 @@ func TestSyncKeepsTheUsersWork(t *testing.T) {
 	for name, c := range map[string]struct {
 		ownership          Ownership
 		edit, second, want string
-		clash              bool
+		conflict           bool
 	}{
 		"untouched file follows the settings": {Editable, "one", "two", "two", false},
 		"edit survives the same settings":     {Editable, "mine", "one", "mine", false},
-		"edit clashes with new settings":      {Editable, "mine", "two", "mine", true},
+		"edit conflicts with new settings":    {Editable, "mine", "two", "mine", true},
 		"edit that matches the new settings":  {Editable, "two", "two", "two", false},
 		"deleted configuration comes back":    {Editable, absent, "one", "one", false},
 		"deleted jar stays deleted":           {Removable, absent, "one", absent, false},
-		"starter never clashes":               {Starter, "mine", "two", "mine", false},
+		"starter never conflicts":             {Starter, "mine", "two", "mine", false},
 		"generated file is rewritten":         {Generated, "mine", "one", "one", false},
 		"unwanted file goes":                  {Editable, "one", absent, absent, false},
 		"unwanted file stays once edited":     {Editable, "mine", absent, "mine", false},
@@ -77,8 +77,9 @@ func TestSyncKeepsTheUsersWork(t *testing.T) {
 			must(t, sync(d, file("one")...))
 			put(t, d, "service/file", c.edit)
 			err := sync(d, file(c.second)...)
-			if clash := err != nil && problem.Of(err).Kind == problem.BadInput; clash != c.clash || err != nil && !clash {
-				t.Errorf("error = %v, want a clash: %v", err, c.clash)
+			conflict := err != nil && problem.Of(err).Kind == problem.BadInput
+			if conflict != c.conflict || err != nil && !conflict {
+				t.Errorf("error = %v, want a conflict: %v", err, c.conflict)
 			}
 			if got := content(t, d, "service/file"); got != c.want {
 				t.Errorf("file holds %q, want %q", got, c.want)
@@ -87,14 +88,15 @@ func TestSyncKeepsTheUsersWork(t *testing.T) {
 	}
 }
 
-func TestAClashChangesNothing(t *testing.T) {
+func TestAConflictChangesNothing(t *testing.T) {
 	d := Dir(t.TempDir())
 	put(t, d, "compose.yaml", "mine")
 	err := sync(d, File{Name: "other", Content: []byte("x")}, File{Name: "compose.yaml", Content: []byte("lab's")})
 	if err == nil || !strings.Contains(err.Error(), "compose.yaml") {
 		t.Fatalf("error = %v, want one that names compose.yaml", err)
 	}
-	if entries, _ := os.ReadDir(string(d)); len(entries) != 1 || content(t, d, "compose.yaml") != "mine" {
+	entries, _ := os.ReadDir(string(d))
+	if len(entries) != 1 || content(t, d, "compose.yaml") != "mine" {
 		t.Errorf("the folder changed: %v", entries)
 	}
 }
@@ -125,9 +127,15 @@ func TestADeletedServiceFolderIsRestored(t *testing.T) {
 
 func TestPurgeLeavesOnlyTheUsersFiles(t *testing.T) {
 	d := Dir(filepath.Join(t.TempDir(), "lab"))
-	files := []File{{Name: "init.sql", Content: []byte("-- empty")}, {Name: "kafka1/server.properties", Content: []byte("a=1")}}
+	files := []File{
+		{Name: "init.sql", Content: []byte("-- empty")},
+		{Name: "kafka1/server.properties", Content: []byte("a=1")},
+	}
 	must(t, sync(d, files...))
-	for _, name := range []string{"init.sql", "kafka1/server.properties", "notes/todo.txt", "data/flink/input.csv", "data/kafka-4-x1/log", "jobmanager/log/x.log"} {
+	for _, name := range []string{
+		"init.sql", "kafka1/server.properties", "notes/todo.txt",
+		"data/flink/input.csv", "data/kafka-4-x1/log", "jobmanager/log/x.log",
+	} {
 		put(t, d, name, "changed")
 	}
 	outputs := []string{"data/kafka-*", "jobmanager/log"}
@@ -147,7 +155,7 @@ func TestPurgeLeavesOnlyTheUsersFiles(t *testing.T) {
 	}
 }
 
-func TestAnInterruptedWriteLeavesNoFileThatPassesForTheUsers(t *testing.T) {
+func TestAnInterruptedWriteLeavesNoFileThatLooksLikeTheUsers(t *testing.T) {
 	cache, d := Dir(t.TempDir()), Dir(filepath.Join(t.TempDir(), "lab"))
 	put(t, cache, "a.jar", "jar")
 	jar := File{Name: "jobmanager/a.jar", Source: cache.Path("a.jar"), Ownership: Removable}

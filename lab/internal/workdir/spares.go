@@ -13,17 +13,20 @@ import (
 // next new lab takes them. Moving them saves writing a gigabyte at each start.
 
 // sparesRecord maps the copies that a new lab began with to their names as spares.
-// It is written once, and no container can reach it, so its time is that of the lab's making.
+// It is written once, and no container can reach it, so its modification time is when the lab was created.
 const sparesRecord = "spares"
 
-// TakeSpares moves those of a new lab's copies into place that the folder has. Apply makes the rest.
+// TakeSpares moves the copies that a new lab needs out of the folder of spares. Apply copies the ones not found.
 func (p *Plan) TakeSpares(folder string) {
 	if len(p.spares) == 0 || p.recordPending() != nil {
 		return
 	}
 	p.write = slices.DeleteFunc(p.write, func(file File) bool {
 		spare, wanted := p.spares[file.Name]
-		return wanted && p.dir.place(file.Name, func(staged string) error {
+		if !wanted {
+			return false
+		}
+		err := p.dir.place(file.Name, func(staged string) error {
 			if err := os.Rename(filepath.Join(folder, spare), staged); err != nil {
 				return err
 			}
@@ -31,7 +34,8 @@ func (p *Plan) TakeSpares(folder string) {
 				return errors.New("the spare is damaged")
 			}
 			return nil
-		}) == nil
+		})
+		return err == nil
 	})
 }
 

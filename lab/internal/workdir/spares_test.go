@@ -20,7 +20,7 @@ func TestOnlyUntouchedCopiesReachTheNextLab(t *testing.T) {
 		reused          bool
 	}{
 		"untouched":                    {reused: true},
-		"changed, with its old time":   {inLab: forge},
+		"changed, with its old time":   {inLab: changeInPlace},
 		"damaged while it was a spare": {inSpares: func(t *testing.T, file string) { must(t, os.Truncate(file, 1)) }},
 	} {
 		t.Run(title, func(t *testing.T) {
@@ -32,7 +32,8 @@ func TestOnlyUntouchedCopiesReachTheNextLab(t *testing.T) {
 				c.inLab(t, first.Path(name))
 			}
 			first.LeaveSpares(spares)
-			if left, _ := filepath.Glob(filepath.Join(spares, "*")); c.inSpares != nil {
+			if c.inSpares != nil {
+				left, _ := filepath.Glob(filepath.Join(spares, "*"))
 				c.inSpares(t, left[0])
 			}
 			plan, err := second.Plan([]File{jar})
@@ -47,8 +48,8 @@ func TestOnlyUntouchedCopiesReachTheNextLab(t *testing.T) {
 	}
 }
 
-// forge changes a file but not its size or time, once the file system's clock has moved on.
-func forge(t *testing.T, file string) {
+// changeInPlace changes a file but not its size or time, once the file system's clock has moved on.
+func changeInPlace(t *testing.T, file string) {
 	before, err := os.Stat(file)
 	must(t, err)
 	now := time.Now()

@@ -59,7 +59,7 @@ func Named(home, name string) (Dir, error) {
 	return Dir(filepath.Join(home, name)), nil
 }
 
-// NameFrom makes a valid name of any text. Where that loses letters, a digest keeps different texts apart.
+// NameFrom makes a valid name of any text. If that drops letters, a digest keeps different texts apart.
 func NameFrom(text string) string {
 	const digestLength = 6
 	lower := strings.ToLower(text)
@@ -82,9 +82,9 @@ func (d Dir) Path(name string) string {
 }
 
 // Lock keeps other processes from changing the lab until unlock is called.
-// The lock stands beside the folder, so that it outlasts a purge.
+// The lock file is outside the folder, so that a purge does not delete it.
 func (d Dir) Lock(ctx context.Context) (unlock func(), err error) {
-	// Names share 4096 files, because a lock cannot be deleted safely and temporary labs are many.
+	// All labs share 4096 lock files, because a lock file cannot be deleted safely and there are many temporary labs.
 	path := filepath.Join(filepath.Dir(string(d)), ".locks", digest([]byte(d))[:3])
 	return waitForLock(ctx, path, "Wait for another command on this lab")
 }
@@ -135,12 +135,13 @@ func (d Dir) Load(record string, value any) error {
 		return err
 	}
 	if err := json.Unmarshal(content, value); err != nil {
-		return problem.Env("%s is damaged: %w", path, err).Try("Move the folder %s away, then run `lab prune` and `lab up`.", d)
+		return problem.Env("%s is damaged: %w", path, err).
+			Try("Move the folder %s away, then run `lab prune` and `lab up`.", d)
 	}
 	return nil
 }
 
-// Save writes one of lab's own records, whole or not at all.
+// Save writes one of lab's own records atomically.
 func (d Dir) Save(record string, value any) error {
 	content, err := json.Marshal(value)
 	if err != nil {
@@ -156,5 +157,6 @@ func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(cont
 // CannotWrite describes a failure to write to a lab's folder.
 func CannotWrite(err error) error {
 	return problem.Env("cannot write the lab's folder: %w", err).
-		Try("Free some disk space or fix the permissions, or set LAB_HOME to another folder; then run the command again.")
+		Try("Free some disk space or fix the permissions, or set LAB_HOME to another folder; " +
+			"then run the command again.")
 }
