@@ -14,6 +14,9 @@ import (
 	"github.com/mattn/go-shellwords"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/stack"
 )
 
 // example is what follows "lab" in a page.
@@ -30,6 +33,9 @@ var (
 	substituted = regexp.MustCompile(`\$\((lab [^)]*)\)`)
 	lineEnd     = regexp.MustCompile(`(?s)(\n| #|\\\|).*`)
 )
+
+// exampleServices are what the pages call a service of the user's own.
+var exampleServices = []string{"NAME", "SERVICE", "redis", "web"}
 
 func examplesIn(code string, whole bool) (examples []example) {
 	code = strings.ReplaceAll(code, "\\\n", "")
@@ -76,13 +82,16 @@ func (e example) check() error {
 			err = nil
 		}
 	}
-	args := command.Flags().Args()
+	args, valid := command.Flags().Args(), command.ValidArgs
+	if command.Name() == "connect" {
+		valid = slices.Concat(stack.UsualForms, spec.ShippedServers(), exampleServices)
+	}
 	switch {
 	case err != nil:
 		return err
 	case command.HasSubCommands() && len(args) > 0:
 		return fmt.Errorf("unknown command %q", args[0])
-	case len(command.ValidArgs) > 0 && len(args) > 0 && !slices.Contains(command.ValidArgs, args[0]):
+	case len(valid) > 0 && len(args) > 0 && !slices.Contains(valid, args[0]):
 		return fmt.Errorf("unknown argument %q", args[0])
 	case e.whole:
 		return errors.Join(command.ValidateArgs(args), command.ValidateRequiredFlags(), command.ValidateFlagGroups())

@@ -35,6 +35,12 @@ func (a *app) findLab(command *cobra.Command) (*stack.Lab, error) {
 
 // findAnyLab returns the lab that a command means, up or not.
 func (a *app) findAnyLab(command *cobra.Command) (*stack.Lab, error) {
+	lab, err := openLab(command)
+	a.unaided = err == nil && workshop.Unaided(lab)
+	return lab, err
+}
+
+func openLab(command *cobra.Command) (*stack.Lab, error) {
 	name, err := command.Flags().GetString("name")
 	if err != nil {
 		return nil, err
@@ -43,9 +49,7 @@ func (a *app) findAnyLab(command *cobra.Command) (*stack.Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	lab, err := host.Find(command.Context(), name)
-	a.unaided = err == nil && workshop.Unaided(lab)
-	return lab, err
+	return host.Find(command.Context(), name)
 }
 
 // withKafka runs work with the Kafka client of the lab that a command means.

@@ -19,6 +19,7 @@ func (a *app) listCommand() *cobra.Command {
 		"presets":   func() ([]labfile.Listing, error) { return labfile.Presets(), nil },
 		"versions":  func() ([]labfile.Listing, error) { return labfile.Versions(), nil },
 		"scenarios": runner.ShippedScenarios,
+		"services":  labfile.Servers,
 		"errors":    listErrors,
 		"workshops": workshop.Shipped,
 	}
@@ -40,6 +41,9 @@ func (a *app) listCommand() *cobra.Command {
 			listings, err := list()
 			if err != nil {
 				return err
+			}
+			if strings.EqualFold(args[0], "services") {
+				return printServers(a.stdout, listings, asJSON)
 			}
 			return a.printListings(listings, asJSON)
 		},

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"flinklab/lab/internal/problem"
 )
@@ -18,13 +20,24 @@ type outputKind struct {
 	start *regexp.Regexp
 }
 
+// logPrefix matches how a line of `lab logs` starts: any service's name, padded to 12 columns, and a bar.
+// The width tells it from a table, or from the logs of Compose.
+var logPrefix = func() string {
+	const width = 12
+	names := []string{fmt.Sprintf(`[a-z0-9-]{%d,}`, width)}
+	for length := 1; length < width; length++ {
+		names = append(names, fmt.Sprintf(`[a-z0-9-]{%d} {%d}`, length, width-length))
+	}
+	return `(?:` + strings.Join(names, "|") + `) \| `
+}()
+
 var (
 	junitOutput = outputKind{"--junit", "a JUnit report", regexp.MustCompile(`\A(<\?xml[^>]*>)?\s*<testsuites?\b`)}
 	htmlOutput  = outputKind{"--html", "a report of lab run",
 		regexp.MustCompile(`(?s)\A\s*<!DOCTYPE html>.*<title>lab run: `)}
 	handoutOutput = outputKind{"-o", "a handout",
 		regexp.MustCompile(`(?s)\A\s*<!DOCTYPE html>.*default-src 'none'.*:root \{ color-scheme: light; --ink: `)}
-	logsOutput = outputKind{"--logs", "a lab's logs", regexp.MustCompile(`\A(host\d+|jobmanager|kafka\d|kdc) +\| `)}
+	logsOutput = outputKind{"--logs", "a lab's logs", regexp.MustCompile(`\A` + logPrefix)}
 )
 
 // check finds out, before any work, whether the file can be written. It lets lab replace only an empty file or an

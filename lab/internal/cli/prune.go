@@ -16,9 +16,9 @@ func (a *app) pruneCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "prune",
 		Short: "Remove what interrupted commands left behind",
-		Long: "Remove what interrupted commands left behind: temporary labs whose command died, containers and\n" +
-			"networks whose lab's folder is gone, and half-finished downloads and builds. It never touches\n" +
-			"your labs, another user's, or anything that lab did not make.",
+		Long: "Remove what interrupted commands left behind: temporary labs whose command died, the containers,\n" +
+			"networks and volumes of labs whose folder is gone, and half-finished downloads and builds.\n" +
+			"It never touches your labs, another user's, or anything that lab did not make.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			host, err := stack.Open(command.Context())

@@ -24,12 +24,29 @@ type sqlFlags struct {
 	count   int
 	timeout time.Duration
 	asJSON  bool
+	// service is the database to run the statements in, or "" for Flink.
+	service string
 }
 
 // script is the value of one -f or -e.
 type script struct {
 	value  string
 	isFile bool
+}
+
+// open returns the script's text, and its name for errors.
+func (s script) open(stdin io.Reader) (name string, source io.ReadCloser, err error) {
+	switch {
+	case !s.isFile:
+		return "-e", io.NopCloser(strings.NewReader(s.value)), nil
+	case s.value == "-":
+		return "stdin", io.NopCloser(stdin), nil
+	}
+	file, err := os.Open(s.value)
+	if err != nil {
+		return "", nil, problem.Input("%w", err).Try("Check the path after -f.")
+	}
+	return s.value, file, nil
 }
 
 // scriptFlag adds to a list that -f and -e share, which keeps them in the order typed.
@@ -62,12 +79,17 @@ func (a *app) sqlCommand() *cobra.Command {
 			"print their rows, and stop at the first failure. There, ${kafka} stands for what `lab connect sql` prints.\n" +
 			"Beside -f or -e, piped input is read only where you add `-f -`.\n" +
 			"A streaming INSERT returns once its job has read what its topics hold, or has run for 15 seconds.\n" +
-			"Each call starts with only the tables of the lab's init.sql.",
-		Example: "  lab sql\n  lab sql -f tables.sql -e 'SELECT * FROM orders' --count 10",
-		Args:    cobra.NoArgs,
+			"Each call starts with only the tables of the lab's init.sql.\n" +
+			"With --service, each script goes whole to that database's own client, and not to Flink.",
+		Example: "  lab sql\n  lab sql -f tables.sql -e 'SELECT * FROM orders' --count 10\n" +
+			"  lab sql --service postgres -e 'SELECT * FROM customers'",
+		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if len(flags.scripts) == 0 && !isTerminal(a.stdin) {
 				flags.scripts = []script{{"-", true}}
+			}
+			if command.Flags().Changed("service") {
+				return sqlInDatabase(command, a, flags)
 			}
 			statements, err := interruptibly(command.Context(), func() ([]statement, error) { return a.readStatements(flags) })
 			if err != nil {
@@ -89,6 +111,11 @@ func (a *app) sqlCommand() *cobra.Command {
 	command.Flags().IntVar(&flags.count, "count", 0, "end each query after this many rows, and fail if it has fewer")
 	command.Flags().DurationVar(&flags.timeout, "timeout", 0, "end each query after this long")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print each row as a line of JSON")
+	command.Flags().StringVar(&flags.service, "service", "", "run the statements in this `database` of the lab")
+	_ = command.RegisterFlagCompletionFunc("service", completeDatabases) // fails only for a flag that is missing
+	for _, onlyForFlink := range []string{"count", "timeout", "json"} {
+		command.MarkFlagsMutuallyExclusive("service", onlyForFlink)
+	}
 	return command
 }
 
@@ -96,27 +123,17 @@ func (a *app) readStatements(flags sqlFlags) (all []statement, err error) {
 	if flags.count < 0 || flags.timeout < 0 {
 		return nil, problem.Input("--count and --timeout cannot be negative").Try("Leave them out for no limit.")
 	}
-	read := func(name string, source io.Reader) {
+	for _, script := range flags.scripts {
+		name, source, openErr := script.open(a.stdin)
+		if openErr != nil {
+			return nil, openErr
+		}
 		statements, readErr := stack.ReadScript(name, source)
+		_ = source.Close()
 		for _, s := range statements {
 			all = append(all, statement{s, name})
 		}
 		err = errors.Join(err, readErr)
-	}
-	for _, script := range flags.scripts {
-		switch {
-		case !script.isFile:
-			read("-e", strings.NewReader(script.value))
-		case script.value == "-":
-			read("stdin", a.stdin)
-		default:
-			file, err := os.Open(script.value)
-			if err != nil {
-				return nil, problem.Input("%w", err).Try("Check the path after -f.")
-			}
-			read(script.value, file)
-			_ = file.Close()
-		}
 	}
 	return all, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -95,13 +96,16 @@ func (a *app) labToStart(command *cobra.Command, args []string, flags *labFlags)
 
 func (a *app) showAddresses(lab *stack.Lab) error {
 	fmt.Fprintf(a.stdout, "\nThe lab %s is ready.\n\n", lab.Name)
-	return a.table(append(addressesWithLink(lab), [][]string{
+	rows := append(addressesWithLink(lab), [][]string{
 		{},
 		{"Next", "lab sql", "Flink's SQL client"},
 		{"", "lab connect sql", "the options that a Kafka table needs"},
 		{"", "lab produce TOPIC FILE", "write records; lab consume TOPIC reads them"},
-		{"", "lab down", "stop; topics and your edits stay"},
-	}...))
+	}...)
+	if published := lab.Model.Services.Servers().Published(); len(published) > 0 {
+		rows = append(rows, []string{"", "lab connect " + published[0].Service, "the settings for a client of it"})
+	}
+	return a.table(append(rows, []string{"", "lab down", "stop; topics and your edits stay"}))
 }
 
 // addresses holds no secret, so it can be pasted into a bug report.
@@ -115,10 +119,26 @@ func addresses(lab *stack.Lab) [][]string {
 func addressesWithLink(lab *stack.Lab) [][]string { return addressRows(lab, stack.FlinkLink(lab)) }
 
 func addressRows(lab *stack.Lab, flinkUI string) [][]string {
-	security := lab.Spec.Security
-	return [][]string{
+	security := securityLabel(lab.Spec.Security.Protocol, lab.Spec.Security.Mechanism)
+	rows := [][]string{
 		{"Flink " + lab.Spec.Flink.Version, flinkUI},
-		{"Kafka " + lab.Spec.Kafka.Version, fmt.Sprintf("%s (%s)", lab.Model.HostBootstrap(), securityLabel(security.Protocol, security.Mechanism))},
-		{"Folder", lab.Dir},
+		{"Kafka " + lab.Spec.Kafka.Version, fmt.Sprintf("%s (%s)", lab.Model.HostBootstrap(), security)},
 	}
+	return append(append(rows, serverRows(lab.Model)...), []string{"Folder", lab.Dir})
+}
+
+// serverRows says where the host reaches each service that the lab file lists.
+func serverRows(lab *model.Lab) (rows [][]string) {
+	for _, service := range lab.Services.Servers() {
+		var addresses []string
+		for _, port := range stack.ServerPorts(lab, service.Name) {
+			addresses = append(addresses, fmt.Sprintf("%s (port %d)", port.Address, port.Port))
+		}
+		where := cmp.Or(strings.Join(addresses, ", "), "no published port")
+		if service.Once {
+			where = "runs once"
+		}
+		rows = append(rows, []string{strings.TrimSpace(service.Name + " " + service.Version), where})
+	}
+	return rows
 }

@@ -16,6 +16,12 @@ import (
 // lockLimit is how long a lab's lock is tried before the lab counts as busy.
 const lockLimit = 200 * time.Millisecond
 
+// The reasons that several kinds of leftover share.
+const (
+	folderIsGone   = "its lab's folder is gone"
+	wasInterrupted = "its download or build was interrupted"
+)
+
 // PruneOptions says how far Prune goes.
 type PruneOptions struct {
 	DryRun bool
@@ -41,7 +47,9 @@ type pruner struct {
 // and returns it. It goes on past a failure, to remove as much as it can.
 func Prune(ctx context.Context, host *stack.Host, options PruneOptions) ([]Leftover, error) {
 	p := &pruner{Host: host, dryRun: options.DryRun, removed: []Leftover{}}
-	steps := []func(context.Context) error{p.temporaryLabs, p.labContainers, p.labNetworks, p.oneOffContainers, p.scratchFolders}
+	steps := []func(context.Context) error{
+		p.temporaryLabs, p.labContainers, p.labNetworks, p.labVolumes, p.oneOffContainers, p.scratchFolders,
+	}
 	if options.Images {
 		steps = append(steps, p.images)
 	}
@@ -71,7 +79,8 @@ func (p *pruner) temporaryLabs(ctx context.Context) error {
 	labs, err := p.List(ctx)
 	for _, lab := range labs {
 		if lab.Abandoned() {
-			p.remove(Leftover{"lab", lab.Name, "temporary, and its command has died"}, func() error { return lab.Purge(progress.Silent(ctx)) })
+			purge := func() error { return lab.Purge(progress.Silent(ctx)) }
+			p.remove(Leftover{"lab", lab.Name, "temporary, and its command has died"}, purge)
 		}
 	}
 	return err
@@ -81,7 +90,7 @@ func (p *pruner) labContainers(ctx context.Context) error {
 	containers, err := p.Engine.Containers(ctx, map[string]string{stack.HomeLabel: p.Home})
 	for _, c := range containers {
 		if p.isGone(ctx, c.Labels[stack.NameLabel]) {
-			p.remove(Leftover{"container", c.Name, "its lab's folder is gone"}, func() error { return p.Engine.Remove(ctx, c.ID) })
+			p.remove(Leftover{"container", c.Name, folderIsGone}, func() error { return p.Engine.Remove(ctx, c.ID) })
 		}
 	}
 	return err
@@ -98,7 +107,7 @@ func (p *pruner) labNetworks(ctx context.Context) error {
 		name := n.Labels[stack.NameLabel]
 		remove := func() error { return p.Engine.RemoveNetwork(ctx, n.ID) }
 		if p.isGone(ctx, name) {
-			p.remove(Leftover{"network", n.Name, "its lab's folder is gone"}, remove)
+			p.remove(Leftover{"network", n.Name, folderIsGone}, remove)
 			continue
 		}
 		p.ifDown(ctx, name, func() { p.remove(Leftover{"network", n.Name, "its lab is down"}, remove) })
@@ -106,8 +115,36 @@ func (p *pruner) labNetworks(ctx context.Context) error {
 	return err
 }
 
+// labVolumes deletes data, so it looks again while it holds the lab's lock: `lab up` may be making the folder.
+func (p *pruner) labVolumes(ctx context.Context) error {
+	volumes, err := p.Engine.Volumes(ctx, map[string]string{stack.HomeLabel: p.Home})
+	for _, v := range volumes {
+		name := v.Labels[stack.NameLabel]
+		if !p.isGone(ctx, name) {
+			continue
+		}
+		p.ifNotBusy(ctx, name, func() {
+			if p.isGone(ctx, name) {
+				remove := func() error { return p.Engine.RemoveVolume(ctx, v.Name) }
+				p.remove(Leftover{"volume", v.Name, folderIsGone}, remove)
+			}
+		})
+	}
+	return err
+}
+
 // ifDown runs work if a lab has no containers. It holds the lab's lock, since a lab on its way up has none either.
 func (p *pruner) ifDown(ctx context.Context, name string, work func()) {
+	p.ifNotBusy(ctx, name, func() {
+		containers, err := p.Engine.Containers(ctx, map[string]string{stack.HomeLabel: p.Home, stack.NameLabel: name})
+		if err == nil && len(containers) == 0 {
+			work()
+		}
+	})
+}
+
+// ifNotBusy runs work with a lab's lock, unless another command holds that lock.
+func (p *pruner) ifNotBusy(ctx context.Context, name string, work func()) {
 	folder, err := workdir.Named(p.Home, name)
 	if err != nil {
 		return
@@ -119,21 +156,19 @@ func (p *pruner) ifDown(ctx context.Context, name string, work func()) {
 		return
 	}
 	defer unlock()
-	if containers, err := p.Engine.Containers(ctx, map[string]string{stack.HomeLabel: p.Home, stack.NameLabel: name}); err == nil && len(containers) == 0 {
-		work()
-	}
+	work()
 }
 
 func (p *pruner) oneOffContainers(ctx context.Context) error {
 	containers, err := p.Engine.AbandonedJobs(ctx)
 	for _, c := range containers {
-		p.remove(Leftover{"container", c.Name, "its download or build was interrupted"}, func() error { return p.Engine.Remove(ctx, c.ID) })
+		p.remove(Leftover{"container", c.Name, wasInterrupted}, func() error { return p.Engine.Remove(ctx, c.ID) })
 	}
 	return err
 }
 
 func (p *pruner) scratchFolders(context.Context) error {
-	return p.folders(p.Cache.Abandoned, "its download or build was interrupted")
+	return p.folders(p.Cache.Abandoned, wasInterrupted)
 }
 
 func (p *pruner) cacheContents(context.Context) error { return p.folders(p.Cache.Contents, "--cache") }
@@ -146,7 +181,7 @@ func (p *pruner) folders(list func() ([]string, error), why string) error {
 	return err
 }
 
-// images spares those of any container, whoever's it is.
+// images keeps each image that a container uses, even another user's container.
 func (p *pruner) images(ctx context.Context) error {
 	containers, err := p.Engine.Containers(ctx, nil)
 	if err != nil {

@@ -20,9 +20,19 @@ const maxText = 64 << 10
 
 // changes returns a step for each distinct set of edits to the services' folders.
 func (e *exporter) changes(ctx context.Context) (steps []runner.Step, err error) {
-	edits, err := e.lab.Files.Edits()
-	if err != nil || len(edits) == 0 {
-		return nil, err
+	var edits []workdir.Edit
+	for _, edit := range e.edits {
+		service, _, _ := strings.Cut(edit.Name, "/")
+		switch {
+		case edit.Name == initFile: // its statements are a part of the history
+		case slices.Contains(e.lab.Services(), service) && e.lab.Model.Services.Servers().Find(service) == nil:
+			edits = append(edits, edit)
+		default:
+			e.leaveOut("The %s file %s.", edit.Change, edit.Name)
+		}
+	}
+	if len(edits) == 0 {
+		return nil, nil
 	}
 	unedited, err := e.lab.Files.Unedited(ctx)
 	if err != nil {
@@ -34,7 +44,7 @@ func (e *exporter) changes(ctx context.Context) (steps []runner.Step, err error)
 		if byService[service] == nil {
 			byService[service] = &runner.Change{}
 		}
-		if edit.Name != initFile && (!slices.Contains(e.lab.Services(), service) || !e.replay(byService[service], edit, unedited[edit.Name])) {
+		if !e.replay(byService[service], edit, unedited[edit.Name]) {
 			e.leaveOut("The %s file %s.", edit.Change, edit.Name)
 		}
 	}
@@ -50,7 +60,8 @@ func addChange(steps []runner.Step, service string, change *runner.Change) []run
 	}
 	for _, step := range steps {
 		other := *step.Change
-		if other.Services = nil; reflect.DeepEqual(other, *change) {
+		other.Services = nil
+		if reflect.DeepEqual(other, *change) {
 			step.Change.Services = append(step.Change.Services, service)
 			return steps
 		}
@@ -106,9 +117,12 @@ func (e *exporter) configure(change *runner.Change, options map[string]*string) 
 	}
 }
 
-// isSettings admits only the kinds of file that are made of options.
+// settingsExtensions are those of the files that are made of options.
+var settingsExtensions = []string{".properties", ".yaml", ".conf"}
+
+// isSettings reports whether a file is one in which sqltext can find the secrets.
 func isSettings(name, text string) bool {
-	return slices.Contains([]string{".properties", ".yaml", ".conf"}, path.Ext(name)) && !strings.HasPrefix(name, "secrets/") &&
+	return slices.Contains(settingsExtensions, path.Ext(name)) && !strings.HasPrefix(name, "secrets/") &&
 		len(text) <= maxText && utf8.ValidString(text) && !strings.Contains(text, "PRIVATE KEY")
 }
 

@@ -21,6 +21,7 @@ import (
 	"flinklab/lab/internal/runner"
 	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/stack"
+	"flinklab/lab/internal/workdir"
 )
 
 // logLines is how much of each service's log goes along.
@@ -40,6 +41,8 @@ type exporter struct {
 	hider   sqltext.Hider
 	files   map[string][]byte
 	leftOut []string
+	// edits holds the edits to the lab's folder that are not yet in the export.
+	edits []workdir.Edit
 }
 
 func (e *exporter) leaveOut(format string, args ...any) {
@@ -54,11 +57,6 @@ func Write(ctx context.Context, lab *stack.Lab, dir string) (Summary, error) {
 		return Summary{}, err
 	}
 	e := &exporter{lab: lab, hider: mask.For(lab.Model).Hider(), files: map[string][]byte{}}
-	for name, text := range runner.Snapshot(ctx, lab, logLines) {
-		if text != "" {
-			e.files[name] = []byte(text)
-		}
-	}
 	scenario, err := e.scenario(ctx)
 	if err == nil {
 		e.files[labfile.ScenarioFile], err = e.encode(scenario)
@@ -71,7 +69,8 @@ func Write(ctx context.Context, lab *stack.Lab, dir string) (Summary, error) {
 	if err != nil {
 		return Summary{}, lab.MaskError(err)
 	}
-	if _, err := runner.LoadScenario(filepath.Join(dir, labfile.ScenarioFile), runner.LoadOptions{}); err != nil && hidden == nil {
+	_, err = runner.LoadScenario(filepath.Join(dir, labfile.ScenarioFile), runner.LoadOptions{})
+	if err != nil && hidden == nil {
 		e.leaveOut("The scenario needs an edit before it runs: %v", err)
 	}
 	return Summary{Files: slices.Sorted(maps.Keys(e.files)), LeftOut: e.leftOut, Hidden: hidden}, nil
@@ -90,8 +89,20 @@ func checkEmpty(dir string) error {
 	return nil
 }
 
-func (e *exporter) scenario(ctx context.Context) (*runner.Scenario, error) {
-	s := &runner.Scenario{Version: 1, Title: "A replay of the lab " + e.lab.Name, Lab: e.settings()}
+func (e *exporter) scenario(ctx context.Context) (s *runner.Scenario, err error) {
+	if e.edits, err = e.lab.Files.Edits(); err != nil {
+		return nil, err
+	}
+	// The settings come first, so that the secrets found in them are hidden in all the rest.
+	s = &runner.Scenario{Version: 1, Title: "A replay of the lab " + e.lab.Name, Lab: e.settings()}
+	if s.Lab.Services, err = e.services(); err != nil {
+		return nil, err
+	}
+	for name, text := range runner.Snapshot(ctx, e.lab, logLines) {
+		if text != "" {
+			e.files[name] = []byte(text)
+		}
+	}
 	changes, err := e.changes(ctx)
 	if err != nil {
 		return nil, err
@@ -112,18 +123,19 @@ func (e *exporter) scenario(ctx context.Context) (*runner.Scenario, error) {
 	s.Steps = slices.Concat(changes, before, e.sqlSteps(work), after, data.outputs, e.errorSteps(work))
 	// SQL that logs in with this lab's password works in a replay only if that lab has the same one.
 	password := e.hider.Placeholder("password", e.lab.Model.Password())
-	if bytes.Contains(e.files[statementsFile], []byte(tagOf(password))) {
+	if e.statementsUse(password) {
 		s.Lab.Security.Password = password
 	}
 	if len(s.Steps) == 0 {
 		s.Steps = []runner.Step{{Name: "The lab starts", SQL: &runner.SQL{Script: runner.Script{Text: "SHOW TABLES"}}}}
 	}
-	return s, nil
+	return s, e.keepGeneratedSecrets(s.Lab.Services)
 }
 
 func (e *exporter) encode(scenario *runner.Scenario) ([]byte, error) {
 	var text bytes.Buffer
-	text.WriteString("# Replay it with `lab run` on this folder. logs/, config/ and history.sql are only for reading.\n")
+	text.WriteString("# Replay it with `lab run` on this folder. " +
+		"logs/, config/ and history.sql are only for reading.\n")
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	err := errors.Join(encoder.Encode(scenario), encoder.Close())
@@ -131,7 +143,7 @@ func (e *exporter) encode(scenario *runner.Scenario) ([]byte, error) {
 }
 
 // save replaces no file, not even one that has appeared since the folder was checked.
-// If it fails it takes back what it wrote, so that the same command can be run again.
+// If it fails it deletes what it wrote, so that the same command can be run again.
 func save(dir string, files map[string][]byte) error {
 	var written []string
 	for name, content := range files {

@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,9 +19,21 @@ func tagOf(placeholder string) string { return tagged.FindStringSubmatch(placeho
 // namePlaceholders gives each hidden value one short name in all the files, and lists in the
 // scenario the names that a replay needs. It returns those.
 func namePlaceholders(files map[string][]byte) (needed []string) {
-	replayed := func() string { return string(files[labfile.ScenarioFile]) + string(files[statementsFile]) }
+	replayedFiles := []string{labfile.ScenarioFile, statementsFile}
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if strings.HasPrefix(file, servicesFolder) {
+			replayedFiles = append(replayedFiles, file)
+		}
+	}
+	replayed := func() string {
+		var text strings.Builder
+		for _, file := range replayedFiles {
+			text.Write(files[file])
+		}
+		return text.String()
+	}
 	names := shortNames(replayed() + string(files[historyFile]))
-	for _, file := range []string{labfile.ScenarioFile, statementsFile, historyFile} {
+	for _, file := range append(replayedFiles, historyFile) {
 		if content, exists := files[file]; exists {
 			files[file] = tagged.ReplaceAllFunc(content, func(name []byte) []byte {
 				return []byte(names[tagOf(string(name))])

@@ -24,7 +24,8 @@ func (e *exporter) settings() spec.Lab {
 	lab.Kafka.Config = e.options(lab.Kafka.Config)
 	lab.Flink.Containers = map[string]spec.Container{}
 	for service, container := range e.lab.Spec.Flink.Containers {
-		lab.Flink.Containers[service] = spec.Container{Jars: e.jars(container.Jars), Config: e.options(container.Config)}
+		jars, config := e.jars(container.Jars), e.options(container.Config)
+		lab.Flink.Containers[service] = spec.Container{Jars: jars, Config: config}
 	}
 	return lab
 }
@@ -61,7 +62,7 @@ func readJar(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
-// addJar keeps one copy of equal jars, and different ones of one name apart.
+// addJar stores equal jars once. Different jars with the same name get folders of their own.
 func (e *exporter) addJar(base string, content []byte) string {
 	name := "jars/" + base
 	for n := 2; e.files[name] != nil && !bytes.Equal(e.files[name], content); n++ {

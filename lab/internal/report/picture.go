@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"flinklab/lab/internal/model"
 	"flinklab/lab/internal/runner"
 )
 
@@ -14,11 +15,11 @@ const (
 	cellWidth   = 132
 	cellHeight  = 30
 	cellGap     = 8
-	cellsAcross = 2
 	headerRoom  = 42
 	leastHeight = 150
 	mostTopics  = 6
 	mostLetters = 17
+	frameGap    = 24
 )
 
 // cell is the box of a service or a topic, placed within its cluster's frame.
@@ -31,8 +32,12 @@ type picture struct {
 	Lab          runner.Lab
 	Flink, Kafka []cell
 	KDC          bool
-	// Height is that of the two clusters' frames.
-	Height int
+	// Servers are the further services of the lab file.
+	Servers []cell
+	// Height is that of the two clusters' frames, and ServersHeight that of the frame below them.
+	Height, ServersHeight int
+	// Total is the height of all frames together.
+	Total int
 }
 
 // Picture draws a lab's services and topics, as an SVG element that also stands alone as a file.
@@ -51,13 +56,30 @@ func Picture(lab runner.Lab) (template.HTML, error) {
 func arrange(lab runner.Lab) picture {
 	p := picture{Lab: lab}
 	flinkEnd, kafkaEnd := 0, 0
-	p.KDC = len(serviceCells(lab, "kdc")) > 0
-	p.Flink, flinkEnd = grid(serviceCells(lab, "flink"), headerRoom)
-	p.Kafka, kafkaEnd = grid(serviceCells(lab, "kafka", "zookeeper"), headerRoom)
-	topics, topicsEnd := grid(topicCells(lab.Topics), kafkaEnd)
+	p.KDC = len(serviceCells(lab, model.KindKDC)) > 0
+	p.Flink, flinkEnd = clusterGrid.place(serviceCells(lab, model.KindFlink), headerRoom)
+	p.Kafka, kafkaEnd = clusterGrid.place(serviceCells(lab, model.KindKafka, model.KindZooKeeper), headerRoom)
+	topics, topicsEnd := clusterGrid.place(topicCells(lab.Topics), kafkaEnd)
 	p.Kafka = append(p.Kafka, topics...)
 	p.Height = max(flinkEnd+cellGap, topicsEnd+cellGap, leastHeight)
+	p.Total = p.Height
+	if servers, end := serversGrid.place(serverCells(lab), headerRoom); len(servers) > 0 {
+		p.Servers, p.ServersHeight = servers, end+cellGap
+		p.Total += frameGap + p.ServersHeight
+	}
 	return p
+}
+
+// serverCells returns the services that have no place of their own in the picture.
+func serverCells(lab runner.Lab) []cell {
+	placed := []string{model.KindFlink, model.KindKafka, model.KindZooKeeper, model.KindKDC}
+	var cells []cell
+	for _, service := range lab.Services {
+		if !slices.Contains(placed, service.Kind) {
+			cells = append(cells, cell{Label: service.Name, Kind: "service"})
+		}
+	}
+	return cells
 }
 
 func serviceCells(lab runner.Lab, kinds ...string) []cell {
@@ -81,12 +103,21 @@ func topicCells(topics []string) []cell {
 	return cells
 }
 
-// grid places cells in rows from top down, and tells where the next row would start.
-func grid(cells []cell, top int) (placed []cell, end int) {
+// grid is how the cells of a frame are laid out.
+type grid struct{ across, indent int }
+
+var (
+	clusterGrid = grid{across: 2, indent: 14}
+	// The frame of the further services is as wide as both clusters, and stands below them.
+	serversGrid = grid{across: 5, indent: 52}
+)
+
+// place puts cells in rows from top down, and tells where the next row would start.
+func (g grid) place(cells []cell, top int) (placed []cell, end int) {
 	end = top
 	for i := range cells {
-		cells[i].X = 14 + i%cellsAcross*(cellWidth+cellGap)
-		cells[i].Y = top + i/cellsAcross*(cellHeight+cellGap)
+		cells[i].X = g.indent + i%g.across*(cellWidth+cellGap)
+		cells[i].Y = top + i/g.across*(cellHeight+cellGap)
 		end = cells[i].Y + cellHeight + cellGap
 	}
 	return cells, end
