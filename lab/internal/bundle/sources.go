@@ -125,19 +125,13 @@ func ofWorkshop(nameOrPath string, _ runner.LoadOptions) ([]Need, error) {
 func ofSteps(lab spec.Lab, steps []runner.Step) ([]Need, error) {
 	need := Need{Lab: lab}
 	for _, step := range steps {
-		if step.Change != nil {
-			jars, err := runner.AddedJars(lab, step.Change)
-			if err != nil {
-				return nil, err
-			}
-			need.Jars = append(need.Jars, jars...)
+		jars, err := step.Jars(lab)
+		if err != nil {
+			return nil, err
 		}
-		submit := step.Submit
-		if step.Error != nil {
-			submit = step.Error.Submit
-		}
-		if submit != nil && !submit.Source.IsZero() {
-			need.Jobs = append(need.Jobs, submit.Source)
+		need.Jars = append(need.Jars, jars...)
+		if source := step.JobSource(); !source.IsZero() {
+			need.Jobs = append(need.Jobs, source)
 		}
 	}
 	return []Need{need}, nil

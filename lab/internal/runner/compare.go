@@ -14,9 +14,9 @@ import (
 	"flinklab/lab/internal/wait"
 )
 
-// stragglers is how long a comparison that has failed waits for the next record,
+// lateRecordWait is how long a comparison that has failed waits for the next record,
 // unless the pipeline is at rest, so that its diff does not call a slow one missing.
-const stragglers = time.Second
+const lateRecordWait = time.Second
 
 // feed is a topic or a query, with the comparison of what it has given so far.
 type feed interface {
@@ -33,8 +33,8 @@ type feed interface {
 // reading is the state of a feed after a read.
 type reading struct {
 	matched bool
-	// hopeless says that nothing further could lead to a match.
-	hopeless bool
+	// cannotMatch says that nothing further could lead to a match.
+	cannotMatch bool
 	// arrived says that the read brought something, and ended that none ever will again.
 	arrived, ended bool
 	// behind says that the read left some records for the next one, and heldBack that a transaction did.
@@ -49,12 +49,12 @@ type mismatch struct {
 
 func (m *mismatch) Error() string { return m.what + ": " + m.diff.Summary() }
 
-// patience is how long to wait for a match, and then to watch for more where the pipeline's state cannot tell.
-type patience struct{ within, settle time.Duration }
+// timeouts is how long to wait for a match, and then to watch for more where the pipeline's state cannot tell.
+type timeouts struct{ within, settle time.Duration }
 
 // comparing is one comparison of a feed, which is read while the pipeline comes to rest.
 type comparing struct {
-	patience
+	timeouts
 	feed    feed
 	resting *resting
 	// outcome has the doubts of the last rest, and the notes of all.
@@ -63,8 +63,8 @@ type comparing struct {
 	unfinished error
 	last       reading
 	// awaitsMore says that a read since the last rest has not matched.
-	awaitsMore, committed, timedOut                   bool
-	began, restedAt, matchedAt, hopelessAt, arrivedAt time.Time
+	awaitsMore, committed, timedOut                      bool
+	began, restedAt, matchedAt, cannotMatchAt, arrivedAt time.Time
 }
 
 // resting is a wait for the pipeline in the background. The rest is set before done is closed.
@@ -77,8 +77,8 @@ type resting struct {
 var errUndecided = errors.New("it is still being read")
 
 // compare succeeds if a feed matches once the pipeline is at rest.
-func compare(ctx context.Context, what string, f feed, p patience) (pipeline.Outcome, error) {
-	c := &comparing{patience: p, feed: f, began: time.Now()}
+func compare(ctx context.Context, what string, f feed, p timeouts) (pipeline.Outcome, error) {
+	c := &comparing{timeouts: p, feed: f, began: time.Now()}
 	var background sync.WaitGroup
 	defer background.Wait()
 	restingCtx, stop := context.WithCancel(ctx)
@@ -125,14 +125,14 @@ func (c *comparing) step(ctx context.Context) (decided bool, err error) {
 	if c.last.arrived {
 		c.arrivedAt = now
 	}
-	c.matchedAt, c.hopelessAt = since(c.matchedAt, c.last.matched, now), since(c.hopelessAt, c.last.hopeless, now)
+	c.matchedAt, c.cannotMatchAt = since(c.matchedAt, c.last.matched, now), since(c.cannotMatchAt, c.last.cannotMatch, now)
 	switch {
 	case c.last.ended:
 		c.unfinished, c.outcome.Doubts = nil, nil
 		return true, nil
 	case c.unfinished != nil:
 		return true, nil
-	case c.last.hopeless && (now.Sub(c.arrivedAt) >= stragglers || now.Sub(c.hopelessAt) >= 10*stragglers):
+	case c.last.cannotMatch && (now.Sub(c.arrivedAt) >= lateRecordWait || now.Sub(c.cannotMatchAt) >= 10*lateRecordWait):
 		return true, nil
 	case c.restedAt.IsZero():
 		return false, nil
@@ -167,7 +167,8 @@ func (c *comparing) matchHolds(ctx context.Context, now time.Time) (bool, error)
 
 func (c *comparing) mismatchHolds(ctx context.Context, now time.Time) (bool, error) {
 	if !c.last.behind && !c.awaitsMore {
-		if c.awaitsMore = true; c.last.heldBack {
+		c.awaitsMore = true
+		if c.last.heldBack {
 			c.unfinished = c.feed.commit(ctx, false)
 		}
 	}

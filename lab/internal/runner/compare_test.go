@@ -45,7 +45,7 @@ func (f *timetable) read(context.Context) (now reading, _ error) {
 			now.arrived = true
 		}
 	}
-	now.matched, now.hopeless, now.heldBack = f.comparison.Matched(), f.comparison.Hopeless(), f.uncommitted != ""
+	now.matched, now.cannotMatch, now.heldBack = f.comparison.Matched(), f.comparison.Hopeless(), f.uncommitted != ""
 	return now, nil
 }
 
@@ -96,7 +96,7 @@ func TestCompare(t *testing.T) {
 					t.Fatal(err)
 				}
 				c.began, c.comparison = time.Now(), comparison
-				_, err = compare(t.Context(), "topic t", &c.timetable, patience{10 * s, cmp.Or(c.settle, DefaultSettle)})
+				_, err = compare(t.Context(), "topic t", &c.timetable, timeouts{10 * s, cmp.Or(c.settle, DefaultSettle)})
 				if (err == nil) != (c.failure == "") || err != nil && !strings.Contains(err.Error(), c.failure) {
 					t.Errorf("got %v, want %q", err, c.failure)
 				}

@@ -50,49 +50,28 @@ func claimFiles(lab *stack.Lab, scenario *Scenario) (*dataFiles, error) {
 	return d, nil
 }
 
-func statementsAndArgs(scenario *Scenario) (statements, args []string) {
-	for _, step := range scenario.Steps {
-		sql, submit := step.SQL, step.Submit
-		switch {
-		case step.Query != nil:
-			sql = &SQL{Script: step.Query.SQL}
-		case step.Error != nil:
-			sql, submit = step.Error.SQL, step.Error.Submit
-		}
-		if submit != nil {
-			args = append(args, submit.Args...)
-		}
-		if sql != nil {
-			for _, statement := range sql.Statements {
-				statements = append(statements, statement.Text)
-			}
-		}
-	}
-	return statements, args
-}
-
 // jobsOfRun says which jobs can have written files while a run lasted.
 type jobsOfRun struct {
 	// own are the ids of the jobs that the steps are known to have started.
 	own []string
-	// passing are those of all jobs that began and ended within the run, such as its queries.
-	passing []string
+	// shortLived are those of all jobs that began and ended within the run, such as its queries.
+	shortLived []string
 	// alone says that no other job ran.
 	alone bool
 }
 
-func (j jobsOfRun) none() bool { return len(j.own)+len(j.passing) == 0 }
+func (j jobsOfRun) none() bool { return len(j.own)+len(j.shortLived) == 0 }
 
 // sweep must wait until the run's jobs have ended.
 func (d *dataFiles) sweep(ctx context.Context, lab *stack.Lab, jobs jobsOfRun) error {
 	var left []string
 	err := jobfiles.Sweep(ctx, lab.Model.Dir, func(file jobfiles.File) jobfiles.Action {
-		fate := d.fate(file, jobs)
+		action := d.action(file, jobs)
 		isNew := !d.before[file.Name] && !strings.Contains(file.Name, "/")
-		if fate == jobfiles.Stay && isNew && !file.In("checkpoints", "savepoints") {
+		if action == jobfiles.Stay && isNew && !file.In("checkpoints", "savepoints") {
 			left = append(left, file.Name)
 		}
-		return fate
+		return action
 	})
 	if len(left) > 0 && !jobs.none() {
 		progress.Notice(ctx, "Left %s, which another of the lab's jobs may be writing.", jobfiles.Paths(left))
@@ -100,7 +79,7 @@ func (d *dataFiles) sweep(ctx context.Context, lab *stack.Lab, jobs jobsOfRun) e
 	return err
 }
 
-func (d *dataFiles) fate(file jobfiles.File, jobs jobsOfRun) jobfiles.Action {
+func (d *dataFiles) action(file jobfiles.File, jobs jobsOfRun) jobfiles.Action {
 	owner := file.StateOf()
 	owns := func(id string) bool { return owner != "" && strings.HasPrefix(id, owner) }
 	isBelow := func(folder string) bool { return strings.HasPrefix(folder, file.Name+"/") }
@@ -109,7 +88,7 @@ func (d *dataFiles) fate(file jobfiles.File, jobs jobsOfRun) jobfiles.Action {
 		return jobfiles.Stay
 	case jobs.none() && (!file.IsDir || !file.In(d.outputs...)): // planning alone can make a sink's folders
 		return jobfiles.Stay
-	case slices.ContainsFunc(jobs.own, owns), file.IsDir && slices.ContainsFunc(jobs.passing, owns):
+	case slices.ContainsFunc(jobs.own, owns), file.IsDir && slices.ContainsFunc(jobs.shortLived, owns):
 		return jobfiles.Delete
 	case file.In("checkpoints", "savepoints"), owner != "" && !file.In(d.outputs...):
 		return jobfiles.Stay

@@ -27,13 +27,13 @@ func TestARunDeletesOnlyWhatItsJobsWrote(t *testing.T) {
 		"savepoints/from-production/_metadata":               {stay, stay},
 	} {
 		for i, alone := range []bool{true, false} {
-			jobs := jobsOfRun{own: []string{own}, passing: []string{own, other}, alone: alone}
-			if got := files.fate(jobfiles.File{Name: name}, jobs); got != want[i] {
-				t.Errorf("%s, alone %v: got fate %d, want %d", name, alone, got, want[i])
+			jobs := jobsOfRun{own: []string{own}, shortLived: []string{own, other}, alone: alone}
+			if got := files.action(jobfiles.File{Name: name}, jobs); got != want[i] {
+				t.Errorf("%s, alone %v: got action %d, want %d", name, alone, got, want[i])
 			}
 		}
-		if got := files.fate(jobfiles.File{Name: name}, jobsOfRun{alone: true}); got != stay {
-			t.Errorf("%s: got fate %d from a run without jobs", name, got)
+		if got := files.action(jobfiles.File{Name: name}, jobsOfRun{alone: true}); got != stay {
+			t.Errorf("%s: got action %d from a run without jobs", name, got)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"flinklab/lab/internal/sqltext"
 )
 
 // echoes holds the lines of the scenario's own statements and arguments. Flink repeats them in
@@ -11,8 +13,8 @@ import (
 type echoes []string
 
 // echoes returns those of the statements so far, and of an error step's own.
-func (r *Attached) echoes(step *Error) (lines echoes) {
-	texts := slices.Clone(r.statements)
+func (s *sqlSession) echoes(step *Error) (lines echoes) {
+	texts := slices.Clone(s.statements)
 	if step.SQL != nil {
 		for _, statement := range step.SQL.Statements {
 			texts = append(texts, statement.Text)
@@ -29,8 +31,12 @@ func (r *Attached) echoes(step *Error) (lines echoes) {
 	return lines
 }
 
-// startsStatement matches a line that cannot be mistaken for a part of a message.
-var startsStatement = regexp.MustCompile(`(?i)^(SELECT|INSERT|WITH|CREATE|EXECUTE|EXPLAIN)\s`)
+// startsStatement reports whether a line is the start of a statement, and so cannot be a part of a message.
+func startsStatement(line string) bool {
+	keyword := sqltext.Keyword(line)
+	known := []string{"SELECT", "INSERT", "WITH", "CREATE", "EXECUTE", "EXPLAIN"}
+	return slices.Contains(known, keyword) && len(line) > len(keyword)
+}
 
 // shows reports whether a log or a trace has a text for a reason other than an echo.
 // A text that the scenario wrote itself counts only inside an error.
@@ -45,7 +51,7 @@ func (e echoes) shows(log, text string, inError bool) bool {
 		if !inError {
 			return false
 		}
-		if line != text && startsStatement.MatchString(line) {
+		if line != text && startsStatement(line) {
 			log = strings.ReplaceAll(log, line, "")
 		}
 	}

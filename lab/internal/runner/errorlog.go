@@ -5,10 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"flinklab/lab/internal/problem"
@@ -52,11 +50,12 @@ func (l *logMarks) mark(ctx context.Context, service string) logMark {
 }
 
 // close keeps later steps from seeing the errors of jobs and statements that are over.
-func (l *logMarks) close(ctx context.Context, ahead []Step) {
+func (l *logMarks) close(ctx context.Context, later []Step) {
 	l.since, l.byService = time.Now(), map[string]logMark{}
-	for _, step := range ahead {
-		if awaitsFailure(step) && step.Error.Service != "" && l.byService[step.Error.Service] == (logMark{}) {
-			l.byService[step.Error.Service] = l.mark(ctx, step.Error.Service)
+	for _, step := range later {
+		awaited := step.verb().traits().awaitedError
+		if awaited != nil && awaited.Service != "" && l.byService[awaited.Service] == (logMark{}) {
+			l.byService[awaited.Service] = l.mark(ctx, awaited.Service)
 		}
 	}
 }
@@ -70,47 +69,6 @@ func (l *logMarks) search(ctx context.Context, service string, since time.Time, 
 	}
 	err = l.lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Since: since}, &around)
 	return &Sighting{Service: service, Source: "log", Message: around.match, Log: strings.Join(around.lines, "")}, err
-}
-
-// expectLogged looks for an error in a service's log while provoke runs. What
-// becomes of provoke does not matter: it may fail, or never end.
-func (r *Attached) expectLogged(ctx context.Context, step *Error, provoke func(context.Context) error) error {
-	key := fmt.Sprint(step.Service, step.Contains)
-	mark := cmp.Or(r.logs.byService[step.Service], logMark{since: r.logs.since})
-	if step.SQL != nil || step.Submit != nil {
-		mark = r.logs.mark(ctx, step.Service)
-	} else if last := r.logs.found[key]; last.After(r.logs.since) {
-		mark = logMark{since: last}
-	}
-	search := excerpt{sought: step.Contains, after: mark.line}
-	if slices.Contains(r.lab.Spec.FlinkServices(), step.Service) {
-		search.echoes = r.echoes(step)
-	}
-	provoking, stop := context.WithCancel(ctx)
-	var done sync.WaitGroup
-	var thrown error
-	done.Go(func() {
-		if err := provoke(provoking); provoking.Err() == nil {
-			thrown = err
-		}
-	})
-	seen, err := r.logs.search(ctx, step.Service, mark.since, search)
-	stop()
-	done.Wait()
-	if err != nil {
-		if thrown != nil {
-			r.note("The step itself failed with: %v", thrown)
-		}
-		return err
-	}
-	r.step.Seen, r.logs.found[key] = seen, time.Now()
-	r.logged = append(r.logged, step)
-	for _, j := range r.jobs.list {
-		if awaitsFailure(Step{Error: step}) {
-			r.jobs.expect(j, step)
-		}
-	}
-	return nil
 }
 
 // excerpt is given a log line by line, and keeps the lines around the one that has the last of the sought texts.
@@ -144,7 +102,8 @@ func (e *excerpt) Write(data []byte) (int, error) {
 	e.inError = inError(line, e.inError)
 	e.sought = slices.DeleteFunc(slices.Clone(e.sought), func(text string) bool { return e.echoes.shows(line, text, e.inError) })
 	if len(e.sought) == 0 {
-		if e.match = strings.TrimSpace(line); e.stopAtMatch {
+		e.match = strings.TrimSpace(line)
+		if e.stopAtMatch {
 			return 0, errFound
 		}
 	}

@@ -9,6 +9,14 @@ import (
 	"flinklab/lab/internal/spec"
 )
 
+// The actions that leave a service broken. Crash is that of a service that did not start.
+const (
+	kill  = "kill"
+	pause = "pause"
+	cut   = "cut"
+	crash = "crash"
+)
+
 // faults is what the steps so far have left broken.
 type faults struct {
 	lab   spec.Lab
@@ -27,18 +35,18 @@ func (f *faults) isBroken(service string) bool { return f.broken[service] != "" 
 
 func (f *faults) services() []string { return slices.Sorted(maps.Keys(f.broken)) }
 
-// signs returns the root causes that the faults in force can give a job.
-func (f *faults) signs() (signs []*regexp.Regexp) {
+// causes returns the root causes that the faults in force can give a job.
+func (f *faults) causes() (causes []*regexp.Regexp) {
 	for service := range f.broken {
-		signs = append(signs, signsOf(f.model.Find(service)))
+		causes = append(causes, causesOf(f.model.Find(service)))
 	}
 	if f.revoked {
-		signs = append(signs, aclSigns)
+		causes = append(causes, aclCauses)
 	}
 	if f.staleKey {
-		signs = append(signs, kerberosSigns)
+		causes = append(causes, kerberosCauses)
 	}
-	return signs
+	return causes
 }
 
 // outOfReach reports whether a fault keeps lab itself from a service.
@@ -64,4 +72,8 @@ func (f *faults) mayBeBlocked() bool {
 	return f.revoked || f.staleKey || slices.ContainsFunc(f.services(), func(service string) bool {
 		return service != spec.SQLClient && !slices.Contains(f.lab.Taskmanagers(), service)
 	})
+}
+
+func (f *faults) anyBrokerInReach() bool {
+	return slices.ContainsFunc(f.lab.Brokers(), func(broker string) bool { return !f.outOfReach(broker) })
 }

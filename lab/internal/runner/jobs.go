@@ -8,13 +8,12 @@ import (
 	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/spec"
-	"flinklab/lab/internal/wait"
 )
 
 // job is one that a step has started.
 type job struct {
 	*pipeline.Job
-	excuses excuses
+	allowed allowedErrors
 	// examined is the job's Modified when it was last found free of exceptions.
 	examined int64
 	// awaited says that a step has waited for the job's sources to start.
@@ -36,7 +35,7 @@ type job struct {
 type jobSet struct {
 	cluster *flink.Cluster
 	faults  *faults
-	outlook *outlook
+	later   *laterSteps
 	list    []*job
 	// shared says that the lab has jobs of others, which no step may touch.
 	shared bool
@@ -48,7 +47,7 @@ type jobSet struct {
 // adopt takes charge of a job. Its plan is nil unless a statement started it.
 func (s *jobSet) adopt(ctx context.Context, id string, plan *flink.Plan) {
 	j := &job{Job: &pipeline.Job{ID: id, Plan: plan}}
-	j.excuses.open(s.faults.signs()...)
+	j.allowed.add(s.faults.causes()...)
 	states, _ := s.cluster.Jobs(ctx) // the next wait meets the same error
 	if state, found := find(states, id); found {
 		j.Started(state)
@@ -88,7 +87,7 @@ func (s *jobSet) check(ctx context.Context, jobs []*job) error {
 			return err
 		}
 		accounted := func(failure *flink.Failure) bool { return s.accounted(j, failure) }
-		if fatal := j.excuses.fatal(state, failures, accounted, s.faults.inForce()); fatal != nil {
+		if fatal := j.allowed.fatal(state, failures, accounted, s.faults.inForce()); fatal != nil {
 			return fatal.Problem()
 		}
 		// The jobmanager caches exceptions, so only a state that has lasted is taken as examined.
@@ -104,8 +103,8 @@ func (s *jobSet) accounted(j *job, failure *flink.Failure) bool {
 	if failure == nil {
 		return false
 	}
-	again := slices.ContainsFunc(j.expected, func(e *Error) bool { return holds(failure.Trace, e) })
-	return again || failure.Time <= j.matched || s.outlook.foreseen(failure.Trace) != nil
+	again := slices.ContainsFunc(j.expected, func(e *Error) bool { return e.isIn(failure.Trace) })
+	return again || failure.Time <= j.matched || s.later.expectedError(failure.Trace) != nil
 }
 
 // expect lets a job throw an error again that a step has seen.
@@ -168,33 +167,18 @@ func (s *jobSet) failuresOf(ctx context.Context, j *job) []*flink.Failure {
 	return failures
 }
 
-// afterRest makes sure that no job failed on its last records, and ends the excuses of those that have recovered.
+// afterRest makes sure that no job failed on its last records.
+// A job that has recovered may no longer throw the errors of earlier faults.
 func (s *jobSet) afterRest(ctx context.Context) error {
 	if err := s.check(ctx, s.list); err != nil {
 		return err
 	}
 	for _, j := range s.list {
-		if j.ended = j.ended || j.Finished(); len(j.excuses.signs)+len(j.expected) > 0 && !s.faults.inForce() && j.Checkpointed() {
-			j.excuses.close(s.failuresOf(ctx, j))
+		j.ended = j.ended || j.Finished()
+		if len(j.allowed.causes)+len(j.expected) > 0 && !s.faults.inForce() && j.Checkpointed() {
+			j.allowed.reset(s.failuresOf(ctx, j))
 			j.expected = nil
 		}
 	}
 	return nil
-}
-
-// cancelFrom cancels and forgets all jobs but the first so many.
-func (s *jobSet) cancelFrom(ctx context.Context, first int) error {
-	var ids []string
-	for _, j := range s.list[first:] {
-		ids = append(ids, j.ID)
-	}
-	s.list = s.list[:first]
-	return s.cancelIDs(ctx, ids...)
-}
-
-// cancelIDs goes on even if ctx has ended.
-func (s *jobSet) cancelIDs(ctx context.Context, ids ...string) error {
-	ctx, cancel := wait.Tidying(ctx, tidyLimit)
-	defer cancel()
-	return s.cluster.Cancel(ctx, ids...)
 }

@@ -9,6 +9,7 @@ import (
 	"flinklab/lab/internal/labfile"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/versions"
+	"flinklab/lab/internal/yamldoc"
 )
 
 // Matrix says under which settings scenarios are to run. Its zero value is each one's own.
@@ -106,11 +107,11 @@ func (m Matrix) load(name string, pairs []labfile.Overrides) ([]Case, error) {
 func impossible(scenario *Scenario, pair labfile.Overrides, why error) Result {
 	result := newResult(scenario)
 	result.Lab = Lab{Flink: cmp.Or(pair.Flink, result.Lab.Flink), Kafka: cmp.Or(pair.Kafka, result.Lab.Kafka)}
-	reason, next, _ := strings.Cut(why.Error(), "\n")
-	if place, rest, found := strings.Cut(reason, ": "); found && (strings.HasPrefix(place, scenario.Path) || strings.HasPrefix(place, "--")) {
-		reason = rest
-	}
 	result.Status = Impossible
-	result.Failure = &Failure{Kind: problem.BadInput, Message: reason, Next: cmp.Or(problem.Of(why).Next, strings.TrimSpace(next))}
+	result.Failure = &Failure{Kind: problem.BadInput, Message: why.Error(), Next: problem.Of(why).Next}
+	// The versions are to blame, so a line of the file would mislead.
+	if invalid, ok := errors.AsType[*yamldoc.Error](why); ok {
+		result.Failure.Message, result.Failure.Next = invalid.First()
+	}
 	return result
 }

@@ -22,7 +22,7 @@ func (o *ownLab) enter(ctx context.Context, scenario *Scenario) (*stack.Lab, err
 }
 
 func (*ownLab) leave(ctx context.Context, run *Attached) error {
-	run.closeSession(ctx)
+	run.sql.close(ctx)
 	return run.lab.Purge(ctx)
 }
 

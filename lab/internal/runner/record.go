@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -21,7 +20,7 @@ func skipped(steps []Step) []StepResult {
 	secrets := secretsOf(steps)
 	for i, step := range steps {
 		results[i] = StepResult{
-			Verb: step.Verb(), Title: secrets.Mask(cmp.Or(step.Name, title(step))), Note: secrets.Mask(step.Note),
+			Verb: step.Verb(), Title: secrets.Mask(step.title()), Note: secrets.Mask(step.Note),
 			At: step.At, Status: Skipped, secrets: secrets,
 		}
 	}
@@ -91,18 +90,18 @@ func slowPhasesOnly(ctx context.Context) context.Context {
 		title string
 		start time.Time
 	}
-	var turn sync.Mutex
+	var mu sync.Mutex
 	hidden := map[phase]bool{}
 	return progress.With(ctx, func(event progress.Event) {
-		turn.Lock()
-		defer turn.Unlock()
+		mu.Lock()
+		defer mu.Unlock()
 		key := phase{event.Title, event.Start}
 		switch {
 		case event.Kind == progress.Began:
 			hidden[key] = true
 			time.AfterFunc(slowPhase, func() {
-				turn.Lock()
-				defer turn.Unlock()
+				mu.Lock()
+				defer mu.Unlock()
 				if hidden[key] {
 					delete(hidden, key)
 					progress.Emit(ctx, event)

@@ -27,7 +27,7 @@ type rowSet struct {
 // apply takes a change, and reports whether there is room for more.
 func (s *rowSet) apply(row flink.Row) bool {
 	if s.expected == nil && s.err == nil {
-		s.expected, s.err = respelled(s.step, row)
+		s.expected, s.err = normalizedRows(s.step, row)
 	}
 	fields := row.Fields
 	if s.step.Changelog {
@@ -42,8 +42,8 @@ func (s *rowSet) apply(row flink.Row) bool {
 	return len(s.rows) < len(s.step.Rows)+maxSurplusRows
 }
 
-// respelled reads the step's rows by the types of a row of its query.
-func respelled(step *Query, like flink.Row) ([]string, error) {
+// normalizedRows reads the step's rows by the types of a row of its query.
+func normalizedRows(step *Query, like flink.Row) ([]string, error) {
 	rows := make([]string, len(step.Rows))
 	for i, row := range step.Rows {
 		var values []json.RawMessage

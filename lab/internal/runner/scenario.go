@@ -25,16 +25,16 @@ type Options struct {
 // cleans up after them even if ctx has ended.
 func Run(ctx context.Context, host *stack.Host, scenario *Scenario, options Options) Result {
 	result := newResult(scenario)
-	var place venue = &ownLab{host: host, options: options}
+	var provider labProvider = &ownLab{host: host, options: options}
 	if options.Lab != nil {
 		shared := &sharedLab{lab: options.Lab}
 		defer shared.release()
-		place = shared
+		provider = shared
 	}
-	setUp := StepResult{Verb: "up", Title: place.title()}
+	setUp := StepResult{Verb: "up", Title: provider.title()}
 	var lab *stack.Lab
 	err := record(ctx, &setUp, sqltext.Mask, func(ctx context.Context) (err error) {
-		if lab, err = place.enter(ctx, scenario); lab != nil {
+		if lab, err = provider.enter(ctx, scenario); lab != nil {
 			settings := lab.Spec
 			settings.Kafka.Topics = scenario.Lab.Kafka.Topics // a shared lab's own are not the scenario's
 			result.Lab, err = Describe(lab.Name, settings), lab.MaskError(err)
@@ -60,14 +60,14 @@ func Run(ctx context.Context, host *stack.Host, scenario *Scenario, options Opti
 		result.saveEvidence(ctx, lab, options.Evidence)
 	}
 	if result.Lab.Kept = options.Keep; !options.Keep {
-		result.leave(ctx, place, run)
+		result.leave(ctx, provider, run)
 	}
 	result.Duration = time.Since(result.Start)
 	return result
 }
 
-// venue is where a scenario runs.
-type venue interface {
+// labProvider is where a scenario runs.
+type labProvider interface {
 	title() string
 	// enter returns a lab, even with an error, if there is something to leave.
 	enter(ctx context.Context, scenario *Scenario) (*stack.Lab, error)
@@ -93,10 +93,10 @@ func (r *Result) conclude(setUp StepResult, steps []StepResult, end StepResult) 
 }
 
 // leave fails a scenario that had passed if something of it is left behind.
-func (r *Result) leave(ctx context.Context, place venue, run *Attached) {
-	ctx, cancel := wait.Tidying(ctx, tidyLimit)
+func (r *Result) leave(ctx context.Context, provider labProvider, run *Attached) {
+	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
 	defer cancel()
-	err := place.leave(slowPhasesOnly(ctx), run)
+	err := provider.leave(slowPhasesOnly(ctx), run)
 	switch {
 	case err == nil:
 	case r.Failure == nil:

@@ -131,7 +131,7 @@ func (s *Search) awaitWanted(ctx context.Context, within time.Duration) error {
 // Await waits for a search's wanted records, and then for the jobs to finish with their input. Only after
 // that can Unwanted be trusted. Each wait may take within. A job that fails or a service that dies ends it.
 func (r *Attached) Await(ctx context.Context, search *Search, within time.Duration) error {
-	err := r.watching(ctx, func(ctx context.Context) error {
+	err := r.watcher.during(ctx, func(ctx context.Context) error {
 		if err := search.awaitWanted(ctx, within); err != nil {
 			return err
 		}

@@ -6,54 +6,25 @@ import (
 	"flinklab/lab/internal/sqltext"
 )
 
-// secretsOf learns the secrets of all the steps before the first is taken, since any step may repeat one of another.
+// secretsOf learns the secrets of all the steps before the first runs, since any step may repeat one of another.
 func secretsOf(steps []Step) *sqltext.Secrets {
-	var named spec.Lab
+	var lab spec.Lab
 	var values []string
 	for _, step := range steps {
-		values = append(values, secretValues(step)...)
-		if step.Produce != nil {
-			named.Kafka.Topics = append(named.Kafka.Topics, spec.Topic{Name: step.Produce.Topic})
+		named := step.verb().inputs()
+		for _, statement := range named.statements {
+			values = append(values, sqltext.ValuesInSQL(statement.Text)...)
+			values = append(values, sqltext.Supplied(statement.Text)...)
 		}
-		if step.Expect != nil {
-			named.Kafka.Topics = append(named.Kafka.Topics, spec.Topic{Name: step.Expect.Topic})
+		values = append(values, sqltext.ValuesInArguments(named.args)...)
+		values = append(values, named.secrets...)
+		for _, topic := range named.topics {
+			lab.Kafka.Topics = append(lab.Kafka.Topics, spec.Topic{Name: topic})
 		}
 	}
-	secrets := mask.NewSecrets(named)
+	secrets := mask.NewSecrets(lab)
 	secrets.Learn(values...)
 	return secrets
-}
-
-func secretValues(step Step) (values []string) {
-	switch {
-	case step.SQL != nil:
-		return secretsOfScript(step.SQL.Script)
-	case step.Query != nil:
-		return secretsOfScript(step.Query.SQL)
-	case step.Submit != nil:
-		return sqltext.ValuesInArguments(step.Submit.Args)
-	case step.Error != nil:
-		return secretValues(Step{SQL: step.Error.SQL, Submit: step.Error.Submit})
-	case step.Exec != nil:
-		return sqltext.ValuesIn(step.Exec.Run)
-	case step.Change != nil:
-		for name, value := range step.Change.Config {
-			if value != nil {
-				values = append(values, sqltext.ValuesInOption(name, *value)...)
-			}
-		}
-		for _, text := range step.Change.Write {
-			values = append(values, sqltext.ValuesIn(text)...)
-		}
-	}
-	return values
-}
-
-func secretsOfScript(script Script) (values []string) {
-	for _, statement := range script.Statements {
-		values = append(append(values, sqltext.ValuesInSQL(statement.Text)...), sqltext.Supplied(statement.Text)...)
-	}
-	return values
 }
 
 // secrets returns those of the scenario's steps.

@@ -10,16 +10,29 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
+// sqlSession is the steps' session at the SQL gateway. It opens on first use, and again after a restart.
+type sqlSession struct {
+	lab    *stack.Lab
+	jobs   *jobSet
+	faults *faults
+	step   *currentStep
+
+	session *stack.SQL
+	// statements holds all that were sent, and definitions those that a new session needs
+	// to go on where the last one ended.
+	statements, definitions []string
+}
+
 // execute runs one statement, shows it in the step's result, and takes charge of its job.
-func (r *Attached) execute(ctx context.Context, statement Statement, out flink.Output) error {
-	session, err := r.announce(ctx, statement)
+func (s *sqlSession) execute(ctx context.Context, statement Statement, out flink.Output) error {
+	session, err := s.announce(ctx, statement)
 	if err != nil {
 		return err
 	}
 	hasRows := false
 	out.Columns = func([]string) { hasRows = true }
 	send := session.Execute
-	if r.jobs.shared {
+	if s.jobs.shared {
 		send = session.Unrecorded // the run leaves nothing in the lab for an export to replay
 	}
 	result, err := send(ctx, statement.Text, out)
@@ -29,56 +42,50 @@ func (r *Attached) execute(ctx context.Context, statement Statement, out flink.O
 		if plan != nil && strings.Contains(statement.Text, "/*+") {
 			plan.ForgetSinks() // a plan does not show the options that a hint gives a sink
 		}
-		r.jobs.adopt(ctx, result.JobID, plan)
+		s.jobs.adopt(ctx, result.JobID, plan)
 	case err == nil && result.JobID == "" && !hasRows:
-		r.definitions = append(r.definitions, statement.Text)
+		s.definitions = append(s.definitions, statement.Text)
 	}
 	return located(statement, err)
 }
 
 // announce adds a statement to the step's result, and returns the session to run it in.
-func (r *Attached) announce(ctx context.Context, statement Statement) (*stack.SQL, error) {
-	session, err := r.openSession(ctx)
+func (s *sqlSession) announce(ctx context.Context, statement Statement) (*stack.SQL, error) {
+	session, err := s.open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	expanded, err := session.Expand(statement.Text)
-	r.step.SQL, r.statements = append(r.step.SQL, expanded), append(r.statements, statement.Text)
+	s.step.SQL, s.statements = append(s.step.SQL, expanded), append(s.statements, statement.Text)
 	return session, err
 }
 
-func located(statement Statement, err error) error {
-	if err == nil || statement.At.File == "" {
-		return err
+func (s *sqlSession) open(ctx context.Context) (*stack.SQL, error) {
+	if s.session != nil {
+		return s.session, nil
 	}
-	return fmt.Errorf("%s: %w", statement.At, err)
-}
-
-func (r *Attached) openSession(ctx context.Context) (*stack.SQL, error) {
-	if r.session != nil {
-		return r.session, nil
-	}
-	session, err := r.lab.OpenSQL(ctx)
+	session, err := s.lab.OpenSQL(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r.session = session
-	for _, definition := range r.definitions {
+	s.session = session
+	for _, definition := range s.definitions {
 		if _, err := session.Unrecorded(ctx, definition, flink.Output{}); err != nil {
-			r.closeSession(ctx)
+			s.close(ctx)
 			return nil, fmt.Errorf("define the tables again after sql-client restarted: %w", err)
 		}
 	}
 	return session, nil
 }
 
-func (r *Attached) closeSession(ctx context.Context) {
-	if r.session != nil {
-		if r.faults.outOfReach(spec.SQLClient) {
-			go func(session *stack.SQL) { _ = session.Close(ctx) }(r.session) // a frozen gateway would hold the caller up
+func (s *sqlSession) close(ctx context.Context) {
+	if s.session != nil {
+		if s.faults.outOfReach(spec.SQLClient) {
+			// A frozen gateway would block the caller.
+			go func(session *stack.SQL) { _ = session.Close(ctx) }(s.session)
 		} else {
-			_ = r.session.Close(ctx) // at worst it expires
+			_ = s.session.Close(ctx) // at worst it expires
 		}
 	}
-	r.session = nil
+	s.session = nil
 }

@@ -73,7 +73,7 @@ func (s *sharedLab) enter(ctx context.Context, scenario *Scenario) (*stack.Lab, 
 		return nil, err
 	}
 	// Kafka would go on with an interrupted request, and make the topics after the clean-up.
-	ctx, cancel := wait.Tidying(ctx, tidyLimit)
+	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
 	defer cancel()
 	return s.lab, stack.EnsureTopics(ctx, client, scenario.Lab.Kafka.Topics)
 }
@@ -127,22 +127,22 @@ func (s *sharedLab) leave(ctx context.Context, run *Attached) error {
 	if err := run.CancelJobs(ctx); err != nil {
 		return err
 	}
-	return errors.Join(s.deleteTopics(ctx, run), s.clearUpAfterJobs(ctx, own))
+	return errors.Join(s.deleteTopics(ctx, run), s.cleanUpAfterJobs(ctx, own))
 }
 
 func (s *sharedLab) deleteTopics(ctx context.Context, run *Attached) error {
 	if len(s.made) == 0 {
 		return nil
 	}
-	client, err := run.kafka()
+	client, err := run.kafka.connect()
 	if err != nil {
 		return err
 	}
 	return client.DeleteTopics(ctx, s.made...)
 }
 
-// clearUpAfterJobs removes the files of the run's jobs, and keeps their failures out of the lab's status.
-func (s *sharedLab) clearUpAfterJobs(ctx context.Context, own []string) error {
+// cleanUpAfterJobs removes the files of the run's jobs, and keeps their failures out of the lab's status.
+func (s *sharedLab) cleanUpAfterJobs(ctx context.Context, own []string) error {
 	now, err := s.lab.Flink().Jobs(ctx)
 	if err != nil {
 		return err
@@ -152,8 +152,8 @@ func (s *sharedLab) clearUpAfterJobs(ctx context.Context, own []string) error {
 	earlier := flink.IDs(s.earlier)
 	for _, job := range now {
 		if job.Ended() && !slices.Contains(earlier, job.ID) {
-			jobs.passing = append(jobs.passing, job.ID)
+			jobs.shortLived = append(jobs.shortLived, job.ID)
 		}
 	}
-	return errors.Join(s.files.sweep(ctx, s.lab, jobs), stack.DismissFailures(s.lab, jobs.passing))
+	return errors.Join(s.files.sweep(ctx, s.lab, jobs), stack.DismissFailures(s.lab, jobs.shortLived))
 }

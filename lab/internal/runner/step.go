@@ -1,9 +1,12 @@
 package runner
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/userfile"
 	"flinklab/lab/internal/yamldoc"
 )
 
@@ -32,7 +35,7 @@ func (Scenario) Help() map[string]string {
 	}
 }
 
-// Step is one step of a scenario. Exactly one of its verbs is set.
+// Step is one step of a scenario. Its pointer fields are the table of verbs, and exactly one is set.
 type Step struct {
 	Name string `yaml:"name,omitempty"`
 	Note string `yaml:"note,omitempty"`
@@ -87,21 +90,37 @@ func (s Step) Verb() string {
 }
 
 // Alters reports whether the step can break or change the lab, which rules out a lab that others use.
-func (s Step) Alters() bool {
-	return s.Exec != nil || s.Change != nil || s.Fault != nil || s.ACL != nil
+func (s Step) Alters() bool { return s.verb().traits().alters }
+
+// Within returns how long the step may wait for the jobs, or 0 if its verb has no such key.
+func (s Step) Within() time.Duration { return s.verb().traits().within }
+
+// Jars returns the paths and Maven coordinates of the jars that the step adds to a lab.
+func (s Step) Jars(lab spec.Lab) ([]string, error) {
+	if jars := s.verb().inputs().jars; jars != nil {
+		return jars(lab)
+	}
+	return nil, nil
 }
 
-// Within returns how long the step may wait, or 0 if its verb has no such key.
-func (s Step) Within() time.Duration {
-	switch {
-	case s.Expect != nil:
-		return s.Expect.Within
-	case s.Query != nil:
-		return s.Query.Within
-	case s.Checkpoint != nil:
-		return s.Checkpoint.Within
+// JobSource returns the Maven project that the step builds, or the zero File.
+func (s Step) JobSource() userfile.File { return s.verb().inputs().jobSource }
+
+// title is the step's name, or else a few words about what it does.
+func (s Step) title() string {
+	return cmp.Or(s.Name, strings.TrimSpace(s.Verb()+" "+s.verb().subject()))
+}
+
+// statementsAndArgs returns all SQL statements of a scenario, and all arguments of its jobs.
+func statementsAndArgs(scenario *Scenario) (statements, args []string) {
+	for _, step := range scenario.Steps {
+		named := step.verb().inputs()
+		args = append(args, named.args...)
+		for _, statement := range named.statements {
+			statements = append(statements, statement.Text)
+		}
 	}
-	return 0
+	return statements, args
 }
 
 // What a step waits for unless it says otherwise. Loading fills them in.

@@ -6,9 +6,8 @@ import (
 	"strings"
 
 	"flinklab/lab/internal/spec"
+	"flinklab/lab/internal/sqltext"
 )
-
-var topicOption = regexp.MustCompile(`(?i)'topic(-pattern)?'\s*=\s*'([^']*)'`)
 
 // namedTopics returns the topics that a scenario may read or write: those in its
 // lab, steps and SQL, and any argument of a job that could be one.
@@ -18,12 +17,7 @@ func namedTopics(scenario *Scenario, existing []string) []string {
 		names = append(names, topic.Name)
 	}
 	for _, step := range scenario.Steps {
-		switch {
-		case step.Produce != nil:
-			names = append(names, step.Produce.Topic)
-		case step.Expect != nil:
-			names = append(names, step.Expect.Topic)
-		}
+		names = append(names, step.verb().inputs().topics...)
 	}
 	statements, args := statementsAndArgs(scenario)
 	names = append(names, args...)
@@ -36,15 +30,17 @@ func namedTopics(scenario *Scenario, existing []string) []string {
 
 // TopicsIn returns the topics that a statement names, and those of the existing ones that its patterns match.
 func TopicsIn(statement string, existing []string) (names []string) {
-	for _, option := range topicOption.FindAllStringSubmatch(statement, -1) {
-		if option[1] == "" {
-			for name := range strings.SplitSeq(option[2], ";") {
+	for _, option := range sqltext.AllOptions(statement) {
+		if strings.EqualFold(option.Key, "topic") {
+			for name := range strings.SplitSeq(option.Value, ";") {
 				names = append(names, strings.TrimSpace(name))
 			}
+		}
+		if !strings.EqualFold(option.Key, "topic-pattern") {
 			continue
 		}
 		// A pattern that only Java understands may match anything.
-		pattern, err := regexp.Compile("^(?:" + option[2] + ")$")
+		pattern, err := regexp.Compile("^(?:" + option.Value + ")$")
 		for _, name := range existing {
 			if err != nil || pattern.MatchString(name) {
 				names = append(names, name)

@@ -32,7 +32,7 @@ func (s *jobSet) waitable(ctx context.Context, verb string) (jobs []*pipeline.Jo
 			blocked = append(blocked, fmt.Sprintf("a fault on %s blocks job %s", host, j.Name()))
 			continue
 		}
-		j.Optional = len(j.expected) > 0 && !j.expectedInFault || s.outlook.errorAhead() || s.faults.mayBeBlocked()
+		j.Optional = len(j.expected) > 0 && !j.expectedInFault || s.later.errorAhead() || s.faults.mayBeBlocked()
 		jobs = append(jobs, j.Job)
 	}
 	for _, state := range states {

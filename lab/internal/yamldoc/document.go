@@ -139,7 +139,8 @@ func (d *Document) Err() error {
 	case 0:
 		return nil
 	case 1:
-		return problem.Input("%s", d.problems[0]).Try("%s", d.problems[0].next)
+		only := d.problems[0]
+		return problem.Input("%w", &Error{only.String(), only}).Try("%s", only.next)
 	}
 	var list strings.Builder
 	for _, found := range d.problems[:min(len(d.problems), maxShown)] {
@@ -151,8 +152,20 @@ func (d *Document) Err() error {
 	if rest := len(d.problems) - maxShown; rest > 0 {
 		fmt.Fprintf(&list, "\n  and %d more", rest)
 	}
-	return problem.Input("%d problems:%s", len(d.problems), list.String())
+	message := fmt.Sprintf("%d problems:%s", len(d.problems), list.String())
+	return problem.Input("%w", &Error{message, d.problems[0]})
 }
+
+// Error is what the error of Document.Err wraps.
+type Error struct {
+	message string
+	first   finding
+}
+
+func (e *Error) Error() string { return e.message }
+
+// First returns the first problem without its position, and what to do about it.
+func (e *Error) First() (text, next string) { return e.first.text, e.first.next }
 
 func (f finding) String() string {
 	if f.at.File == "" {

@@ -1,9 +1,8 @@
 package runner
 
 import (
-	"encoding/json"
 	"errors"
-	"slices"
+	"fmt"
 	"strings"
 
 	"flinklab/lab/internal/model"
@@ -13,43 +12,45 @@ import (
 	"flinklab/lab/internal/yamldoc"
 )
 
-func (c *stepChecker) sql(sql *SQL) {
-	c.OneOf(sql, "sql", "text", "file")
-	if sql.Service != "" {
-		c.databaseScript(&sql.Service, &sql.Script, func(offers model.Offers) []string { return offers.SQL })
-		if sql.From != "" {
-			c.Report(&sql.From, problem.Input("from is for Flink's jobs, not for SQL in a service"))
-		}
-		return
-	}
-	c.script(&sql.Script)
-	c.from(&sql.From)
+// Script is SQL that stands in the step or in a file.
+type Script struct {
+	Text string        `yaml:"text,omitempty" spec:"short"`
+	File userfile.File `yaml:"file,omitempty"`
+	// Statements is filled in by loading, and then holds at least one.
+	Statements []Statement `yaml:"-"`
 }
 
-func (c *stepChecker) query(query *Query) {
-	c.OneOf(&query.SQL, "sql", "text", "file")
-	if query.Service == "" {
-		c.script(&query.SQL)
-	} else {
-		c.databaseScript(&query.Service, &query.SQL, func(offers model.Offers) []string { return offers.Query })
-	}
-	if query.Service != "" && query.Changelog {
-		c.Report(&query.Changelog, problem.Input("a query in a service has no changelog"))
-		return
-	}
-	c.within(&query.Within)
-	c.settle(&query.Settle)
-	for i, row := range query.Rows {
-		if query.Changelog && !startsWithKind(row) {
-			c.Report(&query.Rows, problem.Input("row %d of a changelog must start with +I, -U, +U or -D", i+1))
-		}
+// Help describes each key.
+func (Script) Help() map[string]string {
+	return map[string]string{
+		"text": "The statements.",
+		"file": "A file that holds the statements.",
 	}
 }
 
-func startsWithKind(row string) bool {
-	var values []json.RawMessage
-	return json.Unmarshal([]byte(row), &values) == nil && len(values) > 0 &&
-		slices.Contains([]string{`"+I"`, `"-U"`, `"+U"`, `"-D"`}, string(values[0]))
+// Statement is one SQL statement, with ${kafka} still in it.
+type Statement struct {
+	Text string
+	At   yamldoc.Position
+}
+
+// name stands for the script in a step's title.
+func (s Script) name() string {
+	switch count := len(s.Statements); {
+	case !s.File.IsZero():
+		return s.File.Name
+	case count == 1:
+		return sqltext.Keyword(s.Statements[0].Text)
+	default:
+		return fmt.Sprintf("(%d statements)", count)
+	}
+}
+
+func located(statement Statement, err error) error {
+	if err == nil || statement.At.File == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", statement.At, err)
 }
 
 // script splits a step's SQL, so that an open quote or a ${name} with no value shows before anything starts.

@@ -18,28 +18,28 @@ func TestWhichExceptionsAreFatal(t *testing.T) {
 	thrown := func(trace string, count int, at int64) []*flink.Failure {
 		return slices.Repeat([]*flink.Failure{{Trace: trace, Time: at}}, count)
 	}
-	afterKill := excuses{signs: []*regexp.Regexp{flinkSigns}, undone: 1000}
+	afterKill := allowedErrors{causes: []*regexp.Regexp{flinkCauses}, beforeFault: 1000}
 	for name, c := range map[string]struct {
-		excuses
+		allowedErrors
 		faultInForce bool
 		state        string
 		failures     []*flink.Failure
 		fatal        bool
 	}{
-		"none":                              {excuses{}, false, flink.Running, nil, false},
-		"one without a fault":               {excuses{}, false, flink.Running, thrown(crash, 1, 1), true},
+		"none":                              {allowedErrors{}, false, flink.Running, nil, false},
+		"one without a fault":               {allowedErrors{}, false, flink.Running, thrown(crash, 1, 1), true},
 		"many before the fault was undone":  {afterKill, false, flink.Running, thrown(crash, 9, 500), false},
 		"many while another is in force":    {afterKill, true, flink.Restarting, thrown(crash, 9, 2000), false},
 		"a few after the fault was undone":  {afterKill, false, flink.Restarting, thrown(crash, 2, 2000), false},
 		"many after the fault was undone":   {afterKill, false, flink.Restarting, thrown(crash, 9, 2000), true},
 		"one that Flink does not come from": {afterKill, true, flink.Failed, thrown(crash, 1, 500), true},
 		"one of another kind":               {afterKill, true, flink.Running, thrown(badRecord, 1, 500), true},
-		"a crash while the KDC is down":     {excuses{signs: []*regexp.Regexp{kerberosSigns}}, true, flink.Running, thrown(crash, 1, 5), true},
-		"one from before the recovery":      {excuses{judged: 700}, false, flink.Running, thrown(crash, 1, 500), false},
-		"one from after the recovery":       {excuses{judged: 700}, false, flink.Running, thrown(crash, 1, 900), true},
+		"a crash while the KDC is down":     {allowedErrors{causes: []*regexp.Regexp{kerberosCauses}}, true, flink.Running, thrown(crash, 1, 5), true},
+		"one from before the recovery":      {allowedErrors{beforeRest: 700}, false, flink.Running, thrown(crash, 1, 500), false},
+		"one from after the recovery":       {allowedErrors{beforeRest: 700}, false, flink.Running, thrown(crash, 1, 900), true},
 	} {
 		unexpected := func(*flink.Failure) bool { return false }
-		if got := c.excuses.fatal(flink.Job{State: c.state}, c.failures, unexpected, c.faultInForce) != nil; got != c.fatal {
+		if got := c.allowedErrors.fatal(flink.Job{State: c.state}, c.failures, unexpected, c.faultInForce) != nil; got != c.fatal {
 			t.Errorf("%s: fatal is %t", name, got)
 		}
 	}
@@ -48,8 +48,8 @@ func TestWhichExceptionsAreFatal(t *testing.T) {
 func TestWhichStepsRuleOutACheckpoint(t *testing.T) {
 	cancel, sql := Step{Cancel: &Cancel{}}, Step{SQL: &SQL{}}
 	for name, c := range map[string]struct {
-		steps    []Step
-		disturbs bool
+		steps          []Step
+		mayRestartJobs bool
 	}{
 		"a fault":                 {[]Step{{Fault: &Fault{}}}, true},
 		"an error of a job":       {[]Step{{Error: &Error{}}}, true},
@@ -57,7 +57,7 @@ func TestWhichStepsRuleOutACheckpoint(t *testing.T) {
 		"a last cancel":           {[]Step{cancel}, false},
 		"a cancel and a new job":  {[]Step{cancel, sql}, true},
 	} {
-		if got := disturbs(c.steps[0], c.steps[1:]); got != c.disturbs {
+		if got := mayRestartJobs(c.steps[0], c.steps[1:]); got != c.mayRestartJobs {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

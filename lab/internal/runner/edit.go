@@ -8,28 +8,15 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"flinklab/lab/internal/problem"
-	flinkservice "flinklab/lab/internal/services/flink"
-	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/stack"
-	"flinklab/lab/internal/versions"
 	"flinklab/lab/internal/workdir"
 )
 
-func (r *Attached) change(ctx context.Context, step *Change) error {
-	return r.disturb(ctx, disturbance{services: step.Services, work: func() error {
-		if err := Edit(ctx, r.host, r.lab, step); err != nil {
-			return err
-		}
-		return r.restart(ctx, step.Services...)
-	}})
-}
-
 // Edit makes a change in the services' folders, and restarts nothing.
 func Edit(ctx context.Context, host *stack.Host, lab *stack.Lab, change *Change) error {
-	added, err := AddedJars(lab.Spec, change)
+	added, err := change.jars(lab.Spec)
 	if err != nil {
 		return err
 	}
@@ -43,12 +30,6 @@ func Edit(ctx context.Context, host *stack.Host, lab *stack.Lab, change *Change)
 		}
 	}
 	return nil
-}
-
-// AddedJars returns the paths and Maven coordinates of the jars that a change adds to a lab.
-func AddedJars(lab spec.Lab, change *Change) ([]string, error) {
-	release, err := versions.FindFlink(lab.Flink.Version)
-	return slices.Concat(flinkservice.ConnectorJars(release, change.Connector), change.Add), err
 }
 
 // editService goes through workdir, which follows no link out of the lab's folder.
