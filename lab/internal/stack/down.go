@@ -19,6 +19,17 @@ func (l *Lab) Down(ctx context.Context) error {
 	return withLock(ctx, l.folder, "Take the lab down", func() error { return l.Containers.removeAll(ctx, true) })
 }
 
+// EraseServices is Down, and also deletes the volumes with the data of the lab's further services.
+func (l *Lab) EraseServices(ctx context.Context) error {
+	return withLock(ctx, l.folder, "Delete the services' data", func() error {
+		// Kafka keeps its topics, so it must stop cleanly.
+		if err := l.Containers.removeAll(ctx, true); err != nil {
+			return err
+		}
+		return l.Containers.runtime.Destroy(ctx, false)
+	})
+}
+
 // Purge takes the lab down and deletes all that lab and jobs made in its folder. It
 // leaves, and names, the user's own files, unless the lab is temporary.
 func (l *Lab) Purge(ctx context.Context) error {
