@@ -9,7 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-// How many unchanged lines a diff shows. Few for settings, whose neighbours differ from service to service.
+// Unchanged lines in a diff. Settings get few, because the lines around them differ between services.
 const (
 	sqlContext  = 2
 	fileContext = 1
@@ -17,10 +17,10 @@ const (
 
 // Difference is what a fix did to one file.
 type Difference struct {
-	// Services are those whose copies of the file changed alike; none for a file of the lab itself.
+	// Services are those whose copies of the file changed in the same way; none for a file of the lab itself.
 	Services []string `json:"services,omitempty"`
 	File     string   `json:"file"`
-	// Diff holds the hunks of a unified diff, or a line about a file that is no text.
+	// Diff holds the hunks of a unified diff, or a line about a file that is not text.
 	Diff string `json:"diff"`
 }
 
@@ -35,18 +35,18 @@ func hunks(before, after string, context int) string {
 	return ""
 }
 
-// differences compares two snapshots. A change made alike in several services is listed once.
+// differences compares two snapshots. A change that is the same in several services is listed once.
 func differences(before, after snapshot) []Difference {
 	var all []Difference
-	places := map[[2]string]int{}
+	indexes := map[[2]string]int{}
 	for _, name := range before.changed(after) {
 		service, file, _ := strings.Cut(name, "/")
 		key := [2]string{file, describeChange(name, before, after)}
-		if _, listed := places[key]; !listed {
-			places[key] = len(all)
+		if _, listed := indexes[key]; !listed {
+			indexes[key] = len(all)
 			all = append(all, Difference{File: file, Diff: key[1]})
 		}
-		all[places[key]].Services = append(all[places[key]].Services, service)
+		all[indexes[key]].Services = append(all[indexes[key]].Services, service)
 	}
 	return all
 }

@@ -25,9 +25,9 @@ type Edit struct {
 	Drop    []string      `yaml:"drop"`
 	Replace []Replacement `yaml:"replace"`
 	Steps   []runner.Step `yaml:"steps"`
-	// Copy carries files between containers, before the steps: by each new path in the lab's folder, its source there.
+	// Copy copies files within the lab's folder, before the steps. It maps each new path to its source.
 	Copy map[string]string `yaml:"copy"`
-	// Late keeps the leading change steps until the lab is up, for changes that would stop it from starting.
+	// Late delays the first change steps until the lab is up, for changes that would stop it from starting.
 	Late bool `yaml:"late"`
 }
 
@@ -37,14 +37,14 @@ type Replacement struct {
 	New string `yaml:"new"`
 }
 
-// rewrite applies the edit to SQL. A text that is not there is an error, since the change would be a pretence.
+// rewrite applies the edit to SQL. A text that is not there is an error, because nothing would change.
 func (e Edit) rewrite(sql string) (string, error) {
 	for _, text := range e.Drop {
 		if !strings.Contains(sql, text) {
 			return "", notInPipeline(text)
 		}
-		kept := slices.DeleteFunc(slices.Collect(strings.Lines(sql)), func(line string) bool { return strings.Contains(line, text) })
-		sql = strings.Join(kept, "")
+		hasText := func(line string) bool { return strings.Contains(line, text) }
+		sql = strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(sql)), hasText), "")
 	}
 	for _, replacement := range e.Replace {
 		if !strings.Contains(sql, replacement.Old) {
@@ -71,7 +71,7 @@ func (e Edit) split() (early, rest []runner.Step) {
 // pipelines holds the forms of a recipe's SQL for one lab.
 type pipelines struct {
 	broken, fixed string
-	// quick is broken with the shortened timeouts, which are no part of the fault and so none of the diff.
+	// quick is broken with the shortened timeouts, which are not part of the fault, so the diff leaves them out.
 	quick string
 }
 

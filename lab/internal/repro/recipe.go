@@ -1,4 +1,4 @@
-// Package repro causes the errors of the catalogue on a real lab, and mends them.
+// Package repro causes the errors of the catalogue on a real lab, and fixes them.
 package repro
 
 import (
@@ -21,7 +21,7 @@ import (
 	"flinklab/scenarios"
 )
 
-// PipelineFile is the SQL that a broken lab has in its folder, to be run and mended.
+// PipelineFile is the SQL that a broken lab has in its folder, to be run and fixed.
 const PipelineFile = "pipeline.sql"
 
 // The topics that every pipeline reads and writes.
@@ -35,7 +35,7 @@ const (
 	inputFile    = "input.jsonl"
 	outputFile   = "output.jsonl"
 	functionsJar = "data/flink/functions.jar"
-	largestFile  = 1 << 20
+	maxFileSize  = 1 << 20
 )
 
 // Recipe is an entry's repro.yaml: a working lab and pipeline, the one change that breaks them, and the fix.
@@ -45,10 +45,10 @@ type Recipe struct {
 	Change string `yaml:"change" spec:"required"`
 	// Functions is a Maven project, whose jar the pipeline finds at /data/functions.jar.
 	Functions userfile.File `yaml:"functions" spec:"folder"`
-	// Prepare makes the working set-up, where the lab and the shared pipeline are not enough.
+	// Prepare completes the working setup, if the lab and the shared pipeline are not enough.
 	Prepare Edit `yaml:"prepare"`
 	Break   Edit `yaml:"break" spec:"required"`
-	// Fix is what it takes besides undoing Break's changes to the SQL and to files.
+	// Fix is what is needed besides undoing Break's changes to the SQL and to files.
 	Fix Edit `yaml:"fix"`
 	// Also holds texts that must be logged as well as the entry's error.
 	Also []string `yaml:"also"`
@@ -87,7 +87,7 @@ func Load(id string, overrides labfile.Overrides) (*Recipe, error) {
 	if err != nil {
 		return nil, err
 	}
-	return recipe, recipe.complete(document, own, overrides)
+	return recipe, recipe.resolve(document, own, overrides)
 }
 
 // Validate checks a repro.yaml on disk.
@@ -97,13 +97,14 @@ func Validate(file string, allow []string) error {
 	if err != nil {
 		return err
 	}
-	return recipe.complete(document, os.DirFS(filepath.Dir(file)), labfile.Overrides{})
+	return recipe.resolve(document, os.DirFS(filepath.Dir(file)), labfile.Overrides{})
 }
 
-// complete checks a decoded recipe, and reads the files of its folder or else the shared ones.
-func (r *Recipe) complete(document *yamldoc.Document, folder fs.FS, overrides labfile.Overrides) error {
+// resolve checks a decoded recipe, and reads the files of its folder or else the shared ones.
+func (r *Recipe) resolve(document *yamldoc.Document, folder fs.FS, overrides labfile.Overrides) error {
 	for _, name := range []string{InputTopic, OutputTopic} {
-		if !slices.ContainsFunc(r.Lab.Kafka.Topics, func(topic spec.Topic) bool { return topic.Name == name }) {
+		hasName := func(topic spec.Topic) bool { return topic.Name == name }
+		if !slices.ContainsFunc(r.Lab.Kafka.Topics, hasName) {
 			r.Lab.Kafka.Topics = append(r.Lab.Kafka.Topics, spec.Topic{Name: name})
 		}
 	}
@@ -111,7 +112,8 @@ func (r *Recipe) complete(document *yamldoc.Document, folder fs.FS, overrides la
 	runner.CheckSteps(document, r.Lab, r.Prepare.Steps, r.Break.Steps, r.Confirm, r.Fix.Steps)
 	for i, step := range r.Fix.Steps {
 		if step.Name == "" {
-			document.Report(&r.Fix.Steps[i], problem.Input("a step of the fix needs a name, which is shown to the user"))
+			unnamed := problem.Input("a step of the fix needs a name, which is shown to the user")
+			document.Report(&r.Fix.Steps[i], unnamed)
 		}
 	}
 	pipeline, pipelineErr := readOwnOrShared(folder, PipelineFile)
@@ -130,7 +132,7 @@ func readOwnOrShared(folder fs.FS, name string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	return textfile.Read(file, largestFile)
+	return textfile.Read(file, maxFileSize)
 }
 
 func lines(text string) []string {
@@ -148,7 +150,7 @@ func (r *Recipe) notices() (notices []string) {
 	return notices
 }
 
-// Needs returns steps that between them use every jar and build that the recipe does, to be fetched ahead.
+// Needs returns steps that use every jar and build that the recipe needs, so that those can be fetched ahead.
 func (r *Recipe) Needs() []runner.Step {
 	steps := slices.Concat(r.Prepare.Steps, r.Break.Steps, r.Confirm, r.Fix.Steps)
 	if !r.Functions.IsZero() {

@@ -55,10 +55,13 @@ func TestPipelines(t *testing.T) {
 		QuickClient: true,
 	}
 	sql := must(recipe.pipelines("'a' = '1',\n'b' = '2'\n"))
-	if want := "@@ -3,2 +3,3 @@\n   'a' = '1',\n+  'b' = '2',\n   final\n"; hunks(sql.broken, sql.fixed, 1) != want {
+	want := "@@ -3,2 +3,3 @@\n   'a' = '1',\n+  'b' = '2',\n   final\n"
+	if hunks(sql.broken, sql.fixed, 1) != want {
 		t.Errorf("got %q", hunks(sql.broken, sql.fixed, 1))
 	}
-	if !strings.Contains(sql.fixed, "final") || !strings.Contains(sql.quick, "timeout.ms") || strings.Contains(sql.broken+sql.fixed, "timeout.ms") {
+	onlyQuickIsShort := strings.Contains(sql.quick, "timeout.ms") &&
+		!strings.Contains(sql.broken+sql.fixed, "timeout.ms")
+	if !strings.Contains(sql.fixed, "final") || !onlyQuickIsShort {
 		t.Errorf("got %+v", sql)
 	}
 	if _, err := recipe.pipelines("'a' = '1'"); err == nil {
@@ -80,10 +83,12 @@ func TestUndoPutsFilesBackAndTheDiffShowsIt(t *testing.T) {
 	defer root.Close()
 	working := must(takeSnapshot(root, services))
 	for _, config := range []string{"changed twice\n", "one: 1\n"} {
-		err := remember(root, services, func() error {
+		err := recordChanges(root, services, func() error {
 			return errors.Join(
-				root.WriteFile("a/conf/config.yaml", []byte(config), 0o600), root.WriteFile("b/conf/config.yaml", []byte(config), 0o600),
-				root.RemoveAll("b/lib/right.jar"), root.WriteFile("b/lib/wrong.jar", []byte(config), 0o600))
+				root.WriteFile("a/conf/config.yaml", []byte(config), 0o600),
+				root.WriteFile("b/conf/config.yaml", []byte(config), 0o600),
+				root.RemoveAll("b/lib/right.jar"),
+				root.WriteFile("b/lib/wrong.jar", []byte(config), 0o600))
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -97,8 +102,8 @@ func TestUndoPutsFilesBackAndTheDiffShowsIt(t *testing.T) {
 	if left := working.changed(fixed); len(left) > 0 {
 		t.Errorf("not put back: %v", left)
 	}
-	if _, err := root.Stat(undoFolder); !errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("%s is left: %v", undoFolder, err)
+	if _, err := root.Stat(UndoFolder); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("%s is left: %v", UndoFolder, err)
 	}
 	want := []Difference{
 		{[]string{"a", "b"}, "conf/config.yaml", "@@ -1 +1,2 @@\n one: 1\n+two: 2\n"},
@@ -115,13 +120,13 @@ func TestWatcherNeedsEveryText(t *testing.T) {
 	w.read("two", "noise\n")
 	w.read("two", "the first line\n")
 	w.read("one", "first again\n")
-	if _, missing := w.sightings(); missing != "second" {
+	if _, missing := w.matches(); missing != "second" {
 		t.Fatalf("missing %q", missing)
 	}
 	w.read("two", "the second line\n")
-	<-w.all
-	want := []Sighting{{[]string{"one", "two"}, "the first line"}, {[]string{"two"}, "the second line"}}
-	if seen, _ := w.sightings(); !reflect.DeepEqual(seen, want) {
+	<-w.foundAll
+	want := []LogMatch{{[]string{"one", "two"}, "the first line"}, {[]string{"two"}, "the second line"}}
+	if seen, _ := w.matches(); !reflect.DeepEqual(seen, want) {
 		t.Errorf("got %v", seen)
 	}
 }

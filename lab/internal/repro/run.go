@@ -21,7 +21,7 @@ type Options struct {
 	Logs io.Writer
 }
 
-// Outcome is how far a reproduction came.
+// Outcome says how far a reproduction got.
 type Outcome struct {
 	ID        string   `json:"id"`
 	Title     string   `json:"title"`
@@ -30,73 +30,77 @@ type Outcome struct {
 	Change    string   `json:"change"`
 	Shortened []string `json:"shortened,omitempty"`
 	// Seen is empty unless the error appeared.
-	Seen []Sighting `json:"seen"`
+	Seen []LogMatch `json:"seen"`
 	Fix  *Fix       `json:"fix,omitempty"`
 	// Records is how many arrived after the fix.
 	Records int `json:"records"`
-	// Lab and Dir are those of a lab that stays.
+	// Lab and Dir are set only with Options.Stay.
 	Lab string `json:"lab,omitempty"`
 	Dir string `json:"dir,omitempty"`
 }
 
-// Run breaks a new lab, sees the error, mends it, sees records flow, and removes the lab.
+// Run breaks a new lab, waits for the error, fixes it, checks that records flow, and removes the lab.
 func Run(ctx context.Context, host *stack.Host, recipe *Recipe, options Options) (outcome Outcome, err error) {
 	outcome = Outcome{
 		ID: recipe.Entry.ID, Title: recipe.Entry.Title, Change: recipe.Change, Shortened: recipe.notices(),
-		Flink: recipe.Lab.Flink.Version, Kafka: recipe.Lab.Kafka.Version, Seen: []Sighting{},
+		Flink: recipe.Lab.Flink.Version, Kafka: recipe.Lab.Kafka.Version, Seen: []LogMatch{},
 	}
 	name := runner.TemporaryName(outcome.ID)
 	if options.Stay {
 		name = outcome.ID
 		if _, err := host.Find(ctx, name); err == nil {
-			return outcome, problem.Input("there is already a lab called %s", name).Try("Remove it with `lab down --purge --name %s`.", name)
+			return outcome, problem.Input("there is already a lab called %s", name).
+				Try("Remove it with `lab down --purge --name %s`.", name)
 		}
 	}
-	t, err := Start(ctx, host, name, recipe, stack.UpOptions{Stock: options.Stock, Temporary: !options.Stay})
-	if t.Lab != nil {
+	r, err := Start(ctx, host, name, recipe, stack.UpOptions{Stock: options.Stock, Temporary: !options.Stay})
+	if r.Lab != nil {
 		defer func() {
-			t.Close()
+			r.Close()
 			if options.Stay && err == nil {
-				outcome.Lab, outcome.Dir = t.Lab.Name, t.Lab.Dir
+				outcome.Lab, outcome.Dir = r.Lab.Name, r.Lab.Dir
 				return
 			}
-			err = errors.Join(err, t.Lab.Purge(context.WithoutCancel(ctx)))
+			err = errors.Join(err, r.Lab.Purge(context.WithoutCancel(ctx)))
 		}()
 	}
 	if err == nil {
-		err = t.showError(ctx, options.Logs, &outcome)
+		err = showError(ctx, r, options.Logs, &outcome)
 	}
 	if err != nil || options.Stay {
 		return outcome, err
 	}
-	err = t.proveFix(ctx, &outcome)
+	err = proveFix(ctx, r, &outcome)
 	return outcome, err
 }
 
-func (t *Trial) showError(ctx context.Context, logs io.Writer, outcome *Outcome) error {
+func showError(ctx context.Context, r *Reproduction, logs io.Writer, outcome *Outcome) error {
 	err := progress.Phase(ctx, "Run the pipeline and wait for the error", func() error {
-		seen, err := t.Provoke(ctx)
+		seen, err := r.TriggerError(ctx)
 		outcome.Seen = append(outcome.Seen, seen...)
 		return err
 	})
 	if logs != nil && ctx.Err() == nil {
-		err = errors.Join(err, t.writeLogs(ctx, logs))
+		err = errors.Join(err, r.logs().write(ctx, logs))
 	}
 	return err
 }
 
-func (t *Trial) proveFix(ctx context.Context, outcome *Outcome) error {
+func proveFix(ctx context.Context, r *Reproduction, outcome *Outcome) error {
 	err := progress.Phase(ctx, "Apply the fix", func() error {
-		fix, err := t.Mend(ctx)
+		fix, err := r.ApplyFix(ctx)
 		outcome.Fix = &fix
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if err := progress.Phase(ctx, "Run the pipeline and wait for records", func() error { return t.Flows(ctx, patience) }); err != nil {
+	err = progress.Phase(ctx, "Run the pipeline and wait for records", func() error {
+		return r.CheckPipeline(ctx, pipelineTimeout)
+	})
+	if err != nil {
 		return fmt.Errorf("the fix does not work: %w", err)
 	}
-	outcome.Records = len(t.recipe.output)
+	outcome.Records = len(r.recipe.output)
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 // snapshot is the state of the services' folders, by path in the lab's folder.
 type snapshot map[string]fileState
 
-// fileState has a small file's content, and knows a large one by its size and time.
+// fileState holds a small file's content. For a jar or a large file it holds only the size and time.
 type fileState struct {
 	content  []byte
 	size     int64
@@ -52,7 +52,7 @@ func stateOf(root *os.Root, name string) (fileState, error) {
 		return fileState{}, err
 	}
 	state := fileState{size: info.Size(), mode: info.Mode().Perm()}
-	if isJar(name) || info.Size() > largestFile {
+	if isJar(name) || info.Size() > maxFileSize {
 		state.modified = info.ModTime()
 		return state, nil
 	}
@@ -70,8 +70,13 @@ func (s snapshot) changed(other snapshot) []string {
 	all := maps.Clone(s)
 	maps.Copy(all, other)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(name string) bool {
-		a, inBoth := s[name]
+		a, inThis := s[name]
 		b, inOther := other[name]
-		return inBoth && inOther && a.size == b.size && a.mode == b.mode && a.modified.Equal(b.modified) && bytes.Equal(a.content, b.content)
+		return inThis && inOther && a.equal(b)
 	})
+}
+
+func (f fileState) equal(other fileState) bool {
+	return f.size == other.size && f.mode == other.mode &&
+		f.modified.Equal(other.modified) && bytes.Equal(f.content, other.content)
 }

@@ -2,9 +2,11 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	"flinklab/lab/internal/flink"
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/records"
 	"flinklab/lab/internal/wait"
@@ -137,9 +139,10 @@ func (r *Attached) Await(ctx context.Context, search *Search, within time.Durati
 		}
 		return r.Rest(ctx, search.topic, within)
 	})
-	// A job may have failed since it was last watched. That explains more than the failed wait does.
-	if failure := r.jobs.check(ctx, r.jobs.list); failure != nil && ctx.Err() == nil {
-		err = failure
+	// A job may have failed since it was last watched. That explains more than a failed wait does.
+	last := r.jobs.check(ctx, r.jobs.list)
+	if err == nil || errors.As(last, new(*flink.Failure)) {
+		err = last
 	}
 	if err != nil {
 		return r.lab.MaskError(err)

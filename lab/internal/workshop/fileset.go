@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	largestFile = 64 << 20
-	mostFiles   = 1000
+	maxFileSize = 64 << 20
+	maxFiles    = 1000
 )
 
-// fileSet maps the name of a file for the work folder to the folder that has it, or to nil if it must not be there.
+// fileSet maps each file of the work folder to the folder that it comes from, or to nil if it must not exist.
 type fileSet map[string]fs.FS
 
 func (s fileSet) read(name string) ([]byte, error) {
@@ -27,7 +27,7 @@ func (s fileSet) read(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, largestFile))
+	return io.ReadAll(io.LimitReader(file, maxFileSize))
 }
 
 // listFiles returns the files below one of a lesson's folders, which need not exist.
@@ -47,8 +47,8 @@ func listFiles(lesson fs.FS, name string) (fileSet, error) {
 			return fs.SkipDir
 		case entry.IsDir() || isHidden(entry.Name()):
 			return nil
-		case len(files) == mostFiles:
-			return problem.Input("it has more than %d files", mostFiles)
+		case len(files) == maxFiles:
+			return problem.Input("it has more than %d files", maxFiles)
 		}
 		files[file] = folder
 		return checkFile(file, entry)
@@ -66,13 +66,13 @@ func checkFile(name string, entry fs.DirEntry) error {
 		return err
 	case !info.Mode().IsRegular():
 		return problem.Input("%s is not a plain file", name).Try("Put a copy in place of a link.")
-	case info.Size() > largestFile:
-		return problem.Input("%s is larger than %d MiB", name, largestFile>>20)
+	case info.Size() > maxFileSize:
+		return problem.Input("%s is larger than %d MiB", name, maxFileSize>>20)
 	}
 	return checkWorkName(name)
 }
 
-// isHidden marks the files that are never copied. Other programs take commands from some, such as .git/config and .envrc.
+// isHidden is true for files that are never copied. Other programs run commands from some, such as .envrc.
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
 
 // checkWorkName keeps a workshop inside the work folder, and out of lab's own parts of it.
@@ -80,8 +80,9 @@ func checkWorkName(name string) error {
 	top, _, _ := strings.Cut(strings.ToLower(name), "/")
 	switch {
 	case !fs.ValidPath(name) || strings.ContainsAny(name, `\:`) || name != markdown.Printable(name):
-		return problem.Input("%q is not a path in the work folder", name).Try("Write it with no .. and no leading slash.")
-	case slices.Contains([]string{clusterLink, keptFolder, strings.ToLower(lessonCopy)}, top):
+		return problem.Input("%q is not a path in the work folder", name).
+			Try("Write it with no .. and no leading slash.")
+	case slices.Contains([]string{clusterLink, backupFolder, strings.ToLower(lessonCopy)}, top):
 		return problem.Input("lab uses the name %s in the work folder", top).Try("Rename it.")
 	}
 	return nil
@@ -91,17 +92,17 @@ func checkWorkName(name string) error {
 func (w *Workshop) filesAt(lesson *Lesson) fileSet {
 	files := fileSet{}
 	for _, earlier := range w.Lessons[:lesson.Number-1] {
-		maps.Copy(files, earlier.starters)
-		maps.Copy(files, earlier.answers)
+		maps.Copy(files, earlier.startFiles)
+		maps.Copy(files, earlier.solutionFiles)
 	}
-	maps.Copy(files, lesson.starters)
+	maps.Copy(files, lesson.startFiles)
 	return files
 }
 
-// gave reports whether a file is as one of the lessons has it, and so holds no work of the attendee's.
-func (w *Workshop) gave(name string, content []byte) bool {
+// provides reports whether a file is as one of the lessons has it, and so holds no work of the attendee's.
+func (w *Workshop) provides(name string, content []byte) bool {
 	for _, lesson := range w.Lessons {
-		for _, files := range []fileSet{lesson.starters, lesson.answers} {
+		for _, files := range []fileSet{lesson.startFiles, lesson.solutionFiles} {
 			if files[name] == nil {
 				continue
 			}

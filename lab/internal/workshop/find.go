@@ -20,7 +20,7 @@ func Find(ctx context.Context, host *stack.Host, name string) (*Session, *Drill,
 	if err != nil {
 		return nil, nil, err
 	}
-	saved, err := loadRecord(lab.Dir)
+	saved, err := loadState(lab.Dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil, notStarted("the lab " + lab.Name + " has no workshop")
@@ -43,12 +43,12 @@ func findLab(ctx context.Context, host *stack.Host, name string) (*stack.Lab, er
 		return nil, err
 	}
 	labs = slices.DeleteFunc(labs, func(lab *stack.Lab) bool {
-		_, err := loadRecord(lab.Dir)
+		_, err := loadState(lab.Dir)
 		return errors.Is(err, fs.ErrNotExist)
 	})
 	labs = prefer(labs, func(lab *stack.Lab) bool { return lab.Containers.CheckUp(ctx) == nil })
 	labs = prefer(labs, func(lab *stack.Lab) bool {
-		saved, err := loadRecord(lab.Dir)
+		saved, err := loadState(lab.Dir)
 		return err == nil && holdsWorkingDirectory(saved.Folder)
 	})
 	var names []string
@@ -61,17 +61,20 @@ func findLab(ctx context.Context, host *stack.Host, name string) (*stack.Lab, er
 	case 1:
 		return labs[0], nil
 	}
-	return nil, problem.Input("there are several workshops: %s", strings.Join(names, ", ")).Try("Go to the work folder of one, or choose with --name.")
+	return nil, problem.Input("there are several workshops: %s", strings.Join(names, ", ")).
+		Try("Go to the work folder of one, or choose with --name.")
 }
 
 // prefer narrows several labs to those that are wanted, if any is.
 func prefer(labs []*stack.Lab, wanted func(*stack.Lab) bool) []*stack.Lab {
-	if len(labs) > 1 {
-		if some := slices.DeleteFunc(slices.Clone(labs), func(lab *stack.Lab) bool { return !wanted(lab) }); len(some) > 0 {
-			return some
-		}
+	if len(labs) <= 1 {
+		return labs
 	}
-	return labs
+	some := slices.DeleteFunc(slices.Clone(labs), func(lab *stack.Lab) bool { return !wanted(lab) })
+	if len(some) == 0 {
+		return labs
+	}
+	return some
 }
 
 func holdsWorkingDirectory(folder string) bool {
@@ -84,19 +87,20 @@ func holdsWorkingDirectory(folder string) bool {
 }
 
 func notStarted(why string) error {
-	return problem.Input("%s", why).Try("Begin with `lab workshop start first-pipeline`; `lab list workshops` shows the others.")
+	return problem.Input("%s", why).
+		Try("Begin with `lab workshop start first-pipeline`; `lab list workshops` shows the others.")
 }
 
-// existing returns the named lab and its progress. The lab is nil if there is none, and the
+// findExisting returns the named lab and its progress. The lab is nil if there is none, and the
 // progress empty if it is no workshop's or drill's.
-func existing(ctx context.Context, host *stack.Host, name string) (*stack.Lab, record, error) {
+func findExisting(ctx context.Context, host *stack.Host, name string) (*stack.Lab, state, error) {
 	lab, err := host.Find(ctx, name)
 	if errors.Is(err, stack.ErrNoLab) {
-		return nil, record{}, nil
+		return nil, state{}, nil
 	} else if err != nil {
-		return nil, record{}, err
+		return nil, state{}, err
 	}
-	saved, err := loadRecord(lab.Dir)
+	saved, err := loadState(lab.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
@@ -104,5 +108,6 @@ func existing(ctx context.Context, host *stack.Host, name string) (*stack.Lab, r
 }
 
 func nameTaken(name string) error {
-	return problem.Input("there is already a lab called %s, which is used for something else", name).Try("Choose another with --name.")
+	return problem.Input("there is already a lab called %s, which is used for something else", name).
+		Try("Choose another with --name.")
 }

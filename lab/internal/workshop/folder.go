@@ -20,8 +20,8 @@ import (
 const (
 	// clusterLink leads to the lab's folder.
 	clusterLink = "cluster"
-	// keptFolder holds a folder of copies for each command that replaced the attendee's files.
-	keptFolder = "kept"
+	// backupFolder holds a folder of copies for each command that replaced the attendee's files.
+	backupFolder = "kept"
 	// lessonCopy is the current lesson, for the attendee's editor.
 	lessonCopy = "LESSON.md"
 )
@@ -29,11 +29,11 @@ const (
 // workFolder is where the attendee's files are. No write leaves it, even through a link.
 type workFolder struct {
 	root *os.Root
-	// kept is this command's folder of copies, once it has one.
-	kept string
+	// backup is this command's folder in backupFolder, once it has one.
+	backup string
 }
 
-// inFolder runs work on a work folder, which it makes if need be, and then tells of any copies.
+// inFolder runs work on a work folder, which it creates if needed, and then says where any backups are.
 func inFolder(ctx context.Context, dir string, work func(*workFolder) error) error {
 	var root *os.Root
 	err := os.MkdirAll(dir, 0o700)
@@ -41,22 +41,24 @@ func inFolder(ctx context.Context, dir string, work func(*workFolder) error) err
 		root, err = os.OpenRoot(dir)
 	}
 	if err != nil {
-		return problem.Env("cannot use the work folder: %w", err).Try("Name another with `lab workshop start NAME --dir FOLDER`.")
+		return problem.Env("cannot use the work folder: %w", err).
+			Try("Name another with `lab workshop start NAME --dir FOLDER`.")
 	}
 	defer root.Close()
 	folder := &workFolder{root: root}
 	err = work(folder)
-	if folder.kept != "" {
-		progress.Notice(ctx, "Your files, as they were, are in %s", filepath.Join(dir, folder.kept))
+	if folder.backup != "" {
+		progress.Notice(ctx, "Your files, as they were, are in %s", filepath.Join(dir, folder.backup))
 	}
 	return err
 }
 
-// put writes files. What has the name of one is first set aside, unless given says that lab put it there.
-func (f *workFolder) put(files fileSet, given func(name string, content []byte) bool) error {
+// put writes files. It first backs up any file that it replaces, unless isProvided says that lab wrote it.
+func (f *workFolder) put(files fileSet, isProvided func(name string, content []byte) bool) error {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if found, err := f.read(name); f.has(name) && (err != nil || files[name] == nil || !given(name, found)) {
-			if err := f.setAside(name); err != nil {
+		found, err := f.read(name)
+		if f.has(name) && (err != nil || files[name] == nil || !isProvided(name, found)) {
+			if err := f.moveToBackup(name); err != nil {
 				return err
 			}
 		}
@@ -77,26 +79,28 @@ func (f *workFolder) put(files fileSet, given func(name string, content []byte) 
 func (f *workFolder) read(name string) ([]byte, error) { return fileSet{name: f.root.FS()}.read(name) }
 
 func (f *workFolder) write(name string, content []byte) error {
-	if err := errors.Join(f.root.MkdirAll(path.Dir(name), 0o700), f.root.WriteFile(name, content, 0o600)); err != nil {
-		return problem.Env("cannot write the work folder: %w", err).Try("Free some disk space or fix the permissions, and run the command again.")
+	err := errors.Join(f.root.MkdirAll(path.Dir(name), 0o700), f.root.WriteFile(name, content, 0o600))
+	if err != nil {
+		return problem.Env("cannot write the work folder: %w", err).
+			Try("Free some disk space or fix the permissions, and run the command again.")
 	}
 	return nil
 }
 
-// writeLesson ends the copy with a checksum, by which it tells one that has the attendee's notes in it.
+// writeLesson ends the copy with a checksum, which later shows whether the attendee has added notes.
 func (f *workFolder) writeLesson(page string) error {
 	const mark = "\n<!-- lab "
-	sealed := func(text string) string {
+	withChecksum := func(text string) string {
 		return fmt.Sprintf("%s%s%08x -->\n", text, mark, crc32.ChecksumIEEE([]byte(text)))
 	}
 	found, _ := f.read(lessonCopy)
 	text, _, _ := strings.Cut(string(found), mark)
-	if f.has(lessonCopy) && sealed(text) != string(found) {
-		if err := f.setAside(lessonCopy); err != nil {
+	if f.has(lessonCopy) && withChecksum(text) != string(found) {
+		if err := f.moveToBackup(lessonCopy); err != nil {
 			return err
 		}
 	}
-	return f.write(lessonCopy, []byte(sealed(page)))
+	return f.write(lessonCopy, []byte(withChecksum(page)))
 }
 
 func (f *workFolder) has(name string) bool {

@@ -25,8 +25,8 @@ type chapter struct {
 
 // Handout writes the workshop as one HTML page that needs no other file. Solutions adds them, and the hints.
 func (w *Workshop) Handout(out io.Writer, solutions bool) error {
-	page, err := template.New("handout").
-		Funcs(template.FuncMap{"markdown": markdown.HTML, "add": func(a, b int) int { return a + b }}).Parse(handoutPage)
+	functions := template.FuncMap{"markdown": markdown.HTML, "add": func(a, b int) int { return a + b }}
+	page, err := template.New("handout").Funcs(functions).Parse(handoutPage)
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,8 @@ func (w *Workshop) chapters() ([]chapter, error) {
 		lab := runner.Describe(w.ID, *lesson.Lab)
 		lab.Connector = "" // another connector alone is not worth another picture
 		if !reflect.DeepEqual(lab, shown) {
-			if next.Picture, err = report.Picture(lab); err != nil {
+			next.Picture, err = report.Picture(lab)
+			if err != nil {
 				return nil, err
 			}
 		}

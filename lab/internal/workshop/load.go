@@ -36,7 +36,8 @@ func Shipped() ([]labfile.Listing, error) {
 
 // ShippedNames returns the IDs of the shipped workshops.
 func ShippedNames() []string {
-	names, _ := fs.Glob(scenarios.FS, path.Join(shippedFolder, "*", workshopFile)) // fails only for a malformed pattern
+	// Glob fails only for a malformed pattern.
+	names, _ := fs.Glob(scenarios.FS, path.Join(shippedFolder, "*", workshopFile))
 	for i, name := range names {
 		names[i] = path.Base(path.Dir(name))
 	}
@@ -61,11 +62,12 @@ func Load(nameOrPath string) (*Workshop, error) {
 	for i := range w.Lessons {
 		lesson := &w.Lessons[i]
 		if taken[lesson.ID()] {
-			document.Report(&lesson.Folder, problem.Input("an earlier lesson has the folder %s", lesson.ID()).Try("Give each lesson its own."))
+			document.Report(&lesson.Folder, problem.Input("an earlier lesson has the folder %s", lesson.ID()).
+				Try("Give each lesson its own."))
 		}
 		lesson.Number, taken[lesson.ID()] = i+1, lesson.ID() != ""
 		lesson.readFolder(document)
-		lab = lesson.complete(document, lab)
+		lab = lesson.resolve(document, lab)
 	}
 	if err := document.Err(); err != nil {
 		return nil, err

@@ -13,8 +13,8 @@ import (
 	"flinklab/lab/internal/repro"
 )
 
-// longestListing is the size of the largest solution file that is shown, in bytes.
-const longestListing = 16 << 10
+// maxListingSize is the size of the largest solution file that is shown, in bytes.
+const maxListingSize = 16 << 10
 
 // Page returns a lesson as Markdown, from its title to its goals.
 func (w *Workshop) Page(lesson *Lesson) string {
@@ -37,13 +37,13 @@ func (l *Lesson) body() string {
 // SolutionPage returns the solution's files and its explanation, as Markdown.
 func (l *Lesson) SolutionPage() (string, error) {
 	var page strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(l.answers)) {
-		content, err := l.answers.read(name)
+	for _, name := range slices.Sorted(maps.Keys(l.solutionFiles)) {
+		content, err := l.solutionFiles.read(name)
 		if err != nil {
 			return "", err
 		}
 		fmt.Fprintf(&page, "**%s**\n\n", escape(name))
-		if len(content) <= longestListing && utf8.Valid(content) {
+		if len(content) <= maxListingSize && utf8.Valid(content) {
 			page.WriteString(markdown.Code(strings.TrimPrefix(path.Ext(name), "."), string(content)) + "\n")
 		}
 	}
@@ -56,14 +56,18 @@ func (d *Drill) Page() string {
 	if options.All {
 		again = " --all"
 	}
-	commands := fmt.Sprintf("cd %s\nlab logs --tail 30\nlab sql -f %s\nlab consume %s", quote.Shell(d.Lab.Dir), repro.PipelineFile, repro.OutputTopic)
+	commands := fmt.Sprintf("cd %s\nlab logs --tail 30\nlab sql -f %s\nlab consume %s",
+		quote.Shell(d.Lab.Dir), repro.PipelineFile, repro.OutputTopic)
 	return fmt.Sprintf("# Drill %s\n\n"+
-		"`%s` should carry orders from the topic `%s` to the topic `%s`. It has just been run, and nothing arrived. "+
+		"`%s` should carry orders from the topic `%s` to the topic `%s`. "+
+		"It has just been run, and nothing arrived. "+
 		"One thing is wrong, in the SQL or in the lab. Find it and fix it.\n\n%s\n"+
-		"The folder has the SQL, and each service's files under its name. After a change to those, run `lab restart SERVICE`.\n\n"+
+		"The folder has the SQL, and each service's files under its name. "+
+		"After a change to those, run `lab restart SERVICE`.\n\n"+
 		"`lab workshop check` cancels the lab's jobs, runs the SQL again and waits for the records. "+
 		"`lab workshop drill --seed %s%s` gives anyone this same fault.\n",
-		escape(options.Seed), repro.PipelineFile, repro.InputTopic, repro.OutputTopic, markdown.Code("sh", commands), quote.Shell(options.Seed), again)
+		escape(options.Seed), repro.PipelineFile, repro.InputTopic, repro.OutputTopic,
+		markdown.Code("sh", commands), quote.Shell(options.Seed), again)
 }
 
 // Answer tells what the drill's fault was, as Markdown.

@@ -13,7 +13,7 @@ import (
 	"flinklab/lab/internal/workdir"
 )
 
-// Session is one attendee's way through a workshop.
+// Session is one attendee's progress through a workshop.
 type Session struct {
 	Workshop *Workshop
 	Lesson   *Lesson
@@ -24,26 +24,29 @@ type Session struct {
 	name    string
 	labDir  workdir.Dir
 	options stack.UpOptions
-	saved   record
+	saved   state
 }
 
-func newSession(host *stack.Host, w *Workshop, name string, saved record) (*Session, error) {
+func newSession(host *stack.Host, w *Workshop, name string, saved state) (*Session, error) {
 	labDir, err := workdir.Named(host.Home, name)
 	saved.Workshop, saved.Source, saved.Unaided = w.ID, w.Source, w.Unaided
 	return &Session{Workshop: w, host: host, name: name, labDir: labDir, saved: saved}, err
 }
 
-func openSession(host *stack.Host, lab *stack.Lab, saved record) (*Session, error) {
+func openSession(host *stack.Host, lab *stack.Lab, saved state) (*Session, error) {
 	w, err := Load(saved.Source)
 	if err != nil {
-		return nil, problem.Input("%w", err).Try("If the workshop's folder has moved, name its new place with `lab workshop start FOLDER`.")
+		return nil, problem.Input("%w", err).
+			Try("If the workshop's folder has moved, name its new place with `lab workshop start FOLDER`.")
 	}
 	s, err := newSession(host, w, lab.Name, saved)
 	if err != nil {
 		return nil, err
 	}
-	if s.Lesson, err = w.Find(saved.Lesson); err != nil {
-		return nil, problem.Input("the workshop no longer has the lesson %s", saved.Lesson).Try("Go on with `lab workshop start %s`.", saved.Source)
+	s.Lesson, err = w.Find(saved.Lesson)
+	if err != nil {
+		return nil, problem.Input("the workshop no longer has the lesson %s", saved.Lesson).
+			Try("Go on with `lab workshop start %s`.", saved.Source)
 	}
 	s.Lab = lab
 	return s, nil
@@ -78,7 +81,7 @@ func (s *Session) save() error { return s.saved.save(string(s.labDir)) }
 // InFolder reports whether the working directory is in the work folder.
 func (s *Session) InFolder() bool { return holdsWorkingDirectory(s.Folder()) }
 
-// up reports as one phase, since most calls find little to do. The first may have much to fetch.
+// up brings the lab up. Only the first call shows its phases, because it may have much to download.
 func (s *Session) up(ctx context.Context, settings spec.Lab) error {
 	up := func(ctx context.Context) error {
 		lab, err := s.host.Up(ctx, s.name, settings, s.options)
@@ -93,19 +96,19 @@ func (s *Session) up(ctx context.Context, settings spec.Lab) error {
 	return progress.Phase(ctx, "Bring the lab up", func() error { return up(progress.Silent(ctx)) })
 }
 
-// do runs steps under one title: their own names could give a lesson's fault away.
+// do runs steps under one title: their own names could reveal a lesson's fault.
 func (s *Session) do(ctx context.Context, title string, steps []runner.Step) error {
 	if len(steps) == 0 {
 		return nil
 	}
 	return progress.Phase(ctx, title, func() error {
-		_, err := s.run(ctx, steps)
+		_, err := runSteps(ctx, s.host, s.Lab, steps)
 		return err
 	})
 }
 
-func (s *Session) run(ctx context.Context, steps []runner.Step) ([]runner.StepResult, error) {
-	run := runner.Attach(s.host, s.Lab)
+func runSteps(ctx context.Context, host *stack.Host, lab *stack.Lab, steps []runner.Step) ([]runner.StepResult, error) {
+	run := runner.Attach(host, lab)
 	defer run.Close(ctx)
 	return run.Do(progress.Silent(ctx), steps)
 }

@@ -23,14 +23,15 @@ type StartOptions struct {
 // Start begins a workshop, or brings its lab back up where the attendee left it.
 func Start(ctx context.Context, host *stack.Host, w *Workshop, options StartOptions) (*Session, error) {
 	name := cmp.Or(options.Name, w.ID)
-	lab, saved, err := existing(ctx, host, name)
+	lab, saved, err := findExisting(ctx, host, name)
 	if err != nil {
 		return nil, err
 	}
 	if lab != nil && saved.Workshop != w.ID {
 		return nil, nameTaken(name)
 	}
-	if saved.Folder, err = filepath.Abs(cmp.Or(options.Folder, saved.Folder, name+"-work")); err != nil {
+	saved.Folder, err = filepath.Abs(cmp.Or(options.Folder, saved.Folder, name+"-work"))
+	if err != nil {
 		return nil, err
 	}
 	s, err := newSession(host, w, name, saved)
@@ -40,16 +41,17 @@ func Start(ctx context.Context, host *stack.Host, w *Workshop, options StartOpti
 	s.Lab = lab
 	switch lesson, err := w.Find(saved.Lesson); {
 	case err != nil:
-		return s, s.Reset(ctx, s.firstUnpassed(), false)
+		return s, s.Reset(ctx, firstOpenLesson(s), false)
 	case !saved.Ready:
 		return s, s.Reset(ctx, lesson, true)
 	default:
 		s.Lesson = lesson
-		return s, s.comeBack(ctx)
+		return s, s.restore(ctx)
 	}
 }
 
-func (s *Session) firstUnpassed() *Lesson {
+// firstOpenLesson returns the first lesson that has not passed, or else the first of all.
+func firstOpenLesson(s *Session) *Lesson {
 	for i := range s.Workshop.Lessons {
 		if lesson := &s.Workshop.Lessons[i]; !s.Passed(lesson) {
 			return lesson
@@ -58,15 +60,15 @@ func (s *Session) firstUnpassed() *Lesson {
 	return &s.Workshop.Lessons[0]
 }
 
-// comeBack starts the lab as the attendee left it, with their own settings and edits.
-func (s *Session) comeBack(ctx context.Context) error {
+// restore starts the lab as the attendee left it, with their own settings and edits.
+func (s *Session) restore(ctx context.Context) error {
 	if err := s.save(); err != nil {
 		return err
 	}
 	if err := s.up(ctx, s.Lab.Spec); err != nil {
 		return err
 	}
-	if err := s.furnish(ctx, nil); err != nil {
+	if err := s.writeFiles(ctx, nil, nil); err != nil {
 		return err
 	}
 	return s.resumeJobs(ctx)
@@ -75,7 +77,7 @@ func (s *Session) comeBack(ctx context.Context) error {
 // Resume starts the jobs that the lesson needs, in a lab that has just come up. It does nothing
 // to a lab with no workshop.
 func Resume(ctx context.Context, host *stack.Host, lab *stack.Lab) error {
-	saved, err := loadRecord(lab.Dir)
+	saved, err := loadState(lab.Dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && (saved.isDrill() || !saved.Ready) {
 		return nil
 	} else if err != nil {
@@ -91,7 +93,7 @@ func Resume(ctx context.Context, host *stack.Host, lab *stack.Lab) error {
 	return s.resumeJobs(ctx)
 }
 
-// resumeJobs leaves alone a jobmanager that has seen any job: the attendee may have ended it on purpose.
+// resumeJobs does nothing if the jobmanager has had any job: the attendee may have ended it on purpose.
 func (s *Session) resumeJobs(ctx context.Context) error {
 	jobs, err := s.Lab.Flink().Jobs(ctx)
 	if err != nil || len(jobs) > 0 {

@@ -21,7 +21,7 @@ const (
 	solutionFolder = "solution"
 )
 
-const largestText = 256 << 10
+const maxTextSize = 256 << 10
 
 func (w *Workshop) readIntroduction(document *yamldoc.Document) {
 	if w.About.String() == "" {
@@ -43,24 +43,25 @@ func (l *Lesson) readFolder(document *yamldoc.Document) {
 		return
 	}
 	name := path.Join(filepath.ToSlash(l.Folder.String()), lessonFile)
-	text, err := readText(func() (fs.File, error) { return openPlain(folder, lessonFile) }, name)
+	text, err := readText(func() (fs.File, error) { return openRegular(folder, lessonFile) }, name)
 	if err == nil {
-		err = l.takeText(text, name)
+		err = l.parseText(text, name)
 	}
 	document.Report(&l.Folder, err)
-	l.starters, err = listFiles(folder, startFolder)
+	l.startFiles, err = listFiles(folder, startFolder)
 	document.Report(&l.Folder, err)
-	l.answers, err = listFiles(folder, solutionFolder)
+	l.solutionFiles, err = listFiles(folder, solutionFolder)
 	document.Report(&l.Folder, err)
 }
 
-// openPlain refuses a named pipe, on which opening would wait for ever.
-func openPlain(folder fs.FS, name string) (fs.File, error) {
+// openRegular refuses a named pipe, on which opening would wait for ever.
+func openRegular(folder fs.FS, name string) (fs.File, error) {
 	entries, err := fs.ReadDir(folder, ".")
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name && entry.Type().IsRegular() }) {
+	isTheFile := func(entry fs.DirEntry) bool { return entry.Name() == name && entry.Type().IsRegular() }
+	if !slices.ContainsFunc(entries, isTheFile) {
 		return nil, errors.New("it is missing, or no plain file")
 	}
 	return folder.Open(name)
@@ -72,15 +73,15 @@ func readText(open func() (fs.File, error), name string) (string, error) {
 		return "", problem.Input("cannot read %s: %w", name, err)
 	}
 	defer file.Close()
-	text, err := textfile.Read(file, largestText)
+	text, err := textfile.Read(file, maxTextSize)
 	if err != nil {
 		return "", problem.Input("cannot read %s: %w", name, err)
 	}
 	return text, nil
 }
 
-// takeText sorts the sections of lesson.md into the title, the text, the hints and the explanation.
-func (l *Lesson) takeText(text, name string) error {
+// parseText sorts the sections of lesson.md into the title, the text, the hints and the explanation.
+func (l *Lesson) parseText(text, name string) error {
 	sections := markdown.Sections(text)
 	if len(sections) < 2 || sections[1].Level != 1 {
 		return problem.Input("%s has no title", name).Try("Start it with a line such as \"# Tables on topics\".")

@@ -62,7 +62,7 @@ type Lesson struct {
 	Hints       []string `yaml:"-"`
 	Explanation string   `yaml:"-"`
 
-	starters, answers fileSet
+	startFiles, solutionFiles fileSet
 }
 
 // Help describes each key.
@@ -149,7 +149,7 @@ func (JobCheck) Help() map[string]string {
 	}
 }
 
-// ID names the lesson in stored progress, which so survives a lesson being added.
+// ID names the lesson in stored progress. It is not a number, so that lessons can be added.
 func (l *Lesson) ID() string { return l.Folder.Name }
 
 // Minutes is how long all the lessons take.

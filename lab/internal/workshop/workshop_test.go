@@ -14,6 +14,7 @@ import (
 
 	"flinklab/lab/internal/explain"
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/testkit"
 	"flinklab/lab/internal/workdir"
 )
 
@@ -28,9 +29,8 @@ func writeAll(t *testing.T, dir string, files map[string]string) {
 	t.Helper()
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
-			t.Fatal(err)
-		}
+		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		testkit.Must(t, os.WriteFile(path, []byte(text), 0o600))
 	}
 }
 
@@ -40,7 +40,8 @@ func twoLessons(t *testing.T) *Workshop {
 	writeAll(t, dir, map[string]string{
 		workshopFile: "version: 1\ntitle: T\nlessons:\n  - {folder: one, checks: &c [{goal: g, job: j}]}\n" +
 			"  - {folder: two, lab: kerberos, checks: *c}\n",
-		"one/lesson.md":        "\ufeff# First\r\n\r\nwhy\r\n\r\n## HINT 1\r\n\r\nlook\r\n\r\n## Do\r\n\r\nit\r\n\r\n## Solution\r\n\r\nso\r\n",
+		"one/lesson.md": "\ufeff# First\r\n\r\nwhy\r\n\r\n## HINT 1\r\n\r\nlook\r\n\r\n" +
+			"## Do\r\n\r\nit\r\n\r\n## Solution\r\n\r\nso\r\n",
 		"one/start/a.sql":      "start",
 		"one/start/.envrc":     "hidden",
 		"one/solution/a.sql":   "solved",
@@ -53,11 +54,12 @@ func twoLessons(t *testing.T) *Workshop {
 func TestALessonIsSortedIntoItsParts(t *testing.T) {
 	w := twoLessons(t)
 	one := w.Lessons[0]
-	if one.Title != "First" || one.Text != "why\n\n## Do\n\nit" || !slices.Equal(one.Hints, []string{"look"}) || one.Explanation != "so" {
-		t.Errorf("got %+v", one)
-	}
-	if len(one.starters) != 1 {
-		t.Errorf("a hidden file would be copied: %v", one.starters)
+	testkit.Equal(t, one.Title, "First")
+	testkit.Equal(t, one.Text, "why\n\n## Do\n\nit")
+	testkit.Equal(t, one.Hints, []string{"look"})
+	testkit.Equal(t, one.Explanation, "so")
+	if len(one.startFiles) != 1 {
+		t.Errorf("a hidden file would be copied: %v", one.startFiles)
 	}
 	if labs := w.Labs(); len(labs) != 2 || !labs[1].Security.Kerberos() {
 		t.Errorf("got %+v", labs)
@@ -73,8 +75,8 @@ func TestALessonStartsWithEarlierSolutions(t *testing.T) {
 	}
 }
 
-func keptTexts(dir string) (texts []string) {
-	for _, name := range must(filepath.Glob(filepath.Join(dir, keptFolder, "*", "*"))) {
+func backupTexts(dir string) (texts []string) {
+	for _, name := range must(filepath.Glob(filepath.Join(dir, backupFolder, "*", "*"))) {
 		texts = append(texts, string(must(os.ReadFile(name))))
 	}
 	return texts
@@ -84,11 +86,10 @@ func TestOnlyTheAttendeesWorkIsKept(t *testing.T) {
 	w, dir := twoLessons(t), t.TempDir()
 	for _, mine := range []string{"start", "first try", "solved", "second try"} {
 		writeAll(t, dir, map[string]string{"a.sql": mine})
-		if err := inFolder(t.Context(), dir, func(f *workFolder) error { return f.put(w.Lessons[0].answers, w.gave) }); err != nil {
-			t.Fatal(err)
-		}
+		putSolution := func(f *workFolder) error { return f.put(w.Lessons[0].solutionFiles, w.provides) }
+		testkit.Must(t, inFolder(t.Context(), dir, putSolution))
 	}
-	if got := keptTexts(dir); !slices.Equal(got, []string{"first try", "second try"}) {
+	if got := backupTexts(dir); !slices.Equal(got, []string{"first try", "second try"}) {
 		t.Errorf("kept %q", got)
 	}
 }
@@ -105,7 +106,7 @@ func TestNotesInTheLessonAreKept(t *testing.T) {
 	noted := "my note " + string(must(os.ReadFile(filepath.Join(dir, lessonCopy))))
 	writeAll(t, dir, map[string]string{lessonCopy: noted})
 	write("three")
-	if got := keptTexts(dir); !slices.Equal(got, []string{noted}) {
+	if got := backupTexts(dir); !slices.Equal(got, []string{noted}) {
 		t.Errorf("kept %q", got)
 	}
 }
@@ -124,8 +125,14 @@ func TestNoWriteLeavesTheWorkFolder(t *testing.T) {
 
 func TestACheckRunsOnlyDefinitions(t *testing.T) {
 	dir := t.TempDir()
-	writeAll(t, dir, map[string]string{"a.sql": "-- mine\ncreate table a (x AS (1 + 1)) WITH ('k' = 'v');\nINSERT INTO b SELECT * FROM a;\n" +
-		"CREATE TABLE c WITH ('k' = 'v') AS SELECT * FROM a;\nSET 'pipeline.name' = 'x';\nCREATE VIEW v AS SELECT * FROM a;\nSELECT * FROM v;\n"})
+	writeAll(t, dir, map[string]string{"a.sql": `-- mine
+create table a (x AS (1 + 1)) WITH ('k' = 'v');
+INSERT INTO b SELECT * FROM a;
+CREATE TABLE c WITH ('k' = 'v') AS SELECT * FROM a;
+SET 'pipeline.name' = 'x';
+CREATE VIEW v AS SELECT * FROM a;
+SELECT * FROM v;
+`})
 	var lines []int
 	for _, statement := range must(readDefinitions(dir, "a.sql")) {
 		lines = append(lines, statement.At.Line)
@@ -137,22 +144,22 @@ func TestACheckRunsOnlyDefinitions(t *testing.T) {
 
 func TestProgressOfAnotherFormatIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	if _, err := loadRecord(dir); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := loadState(dir); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("with no progress: %v", err)
 	}
-	if err := workdir.Dir(dir).Save(recordName, record{Format: recordFormat + 1}); err != nil {
+	if err := workdir.Dir(dir).Save(stateName, state{Format: stateFormat + 1}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := loadRecord(dir); err == nil || problem.Of(err).Kind != problem.Environment {
+	if _, err := loadState(dir); err == nil || problem.Of(err).Kind != problem.Environment {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestASeedAlwaysDrawsTheSameFault(t *testing.T) {
+func TestASeedAlwaysPicksTheSameFault(t *testing.T) {
 	seen := map[string]bool{}
 	for seed := range 12 {
-		recipe := must(drawRecipe(fmt.Sprint(seed), false))
-		if again := must(drawRecipe(fmt.Sprint(seed), false)); again.Entry.ID != recipe.Entry.ID {
+		recipe := must(pickRecipe(fmt.Sprint(seed), false))
+		if again := must(pickRecipe(fmt.Sprint(seed), false)); again.Entry.ID != recipe.Entry.ID {
 			t.Errorf("seed %d gives %s, then %s", seed, recipe.Entry.ID, again.Entry.ID)
 		}
 		if own := must(Load("troubleshooting")).Lab; !needsOnly(recipe, own) {
@@ -165,22 +172,24 @@ func TestASeedAlwaysDrawsTheSameFault(t *testing.T) {
 	}
 }
 
-func TestShippedWorkshopsAreWhole(t *testing.T) {
+func TestShippedWorkshopsAreComplete(t *testing.T) {
 	catalogue := must(explain.Shipped())
+	entryName := regexp.MustCompile("`([a-z-]+)` in the catalogue")
 	docs := string(must(os.ReadFile("../../../docs/workshops.md")))
 	for _, name := range ShippedNames() {
 		w := must(Load(name))
 		if minutes := w.Minutes(); len(w.Lessons) < 6 || minutes < 60 || minutes > 90 {
 			t.Errorf("%s has %d lessons in %d minutes", name, len(w.Lessons), minutes)
 		}
-		if row := fmt.Sprintf("| `%s` | %d | %d min |", name, len(w.Lessons), w.Minutes()); !strings.Contains(docs, row) {
+		row := fmt.Sprintf("| `%s` | %d | %d min |", name, len(w.Lessons), w.Minutes())
+		if !strings.Contains(docs, row) {
 			t.Errorf("the docs lack %s", row)
 		}
 		for _, lesson := range w.Lessons {
 			if len(lesson.Hints) < 2 || lesson.Explanation == "" {
 				t.Errorf("%s/%s lacks hints or a solution", name, lesson.ID())
 			}
-			for _, named := range regexp.MustCompile("`([a-z-]+)` in the catalogue").FindAllStringSubmatch(lesson.Explanation, -1) {
+			for _, named := range entryName.FindAllStringSubmatch(lesson.Explanation, -1) {
 				if _, err := catalogue.Find(named[1]); err != nil {
 					t.Errorf("%s/%s: %v", name, lesson.ID(), err)
 				}

@@ -7,12 +7,12 @@ import (
 )
 
 const (
-	recordName   = "workshop"
-	recordFormat = 1
+	stateName   = "workshop"
+	stateFormat = 1
 )
 
-// record is an attendee's progress. It is in the lab's folder, so it lasts until that is purged.
-type record struct {
+// state is an attendee's progress. It is in the lab's folder, so it lasts until that is purged.
+type state struct {
 	Format int `json:"format"`
 	// Folder is the work folder.
 	Folder  string `json:"folder"`
@@ -27,34 +27,35 @@ type record struct {
 	Lesson   string   `json:"lesson,omitempty"`
 	Passed   []string `json:"passed,omitempty"`
 
-	// Seed and Draw identify a drill's fault without naming it.
-	Seed string `json:"seed,omitempty"`
-	Draw string `json:"draw,omitempty"`
+	// Seed and FaultHash identify a drill's fault without naming it.
+	Seed      string `json:"seed,omitempty"`
+	FaultHash string `json:"draw,omitempty"`
 }
 
-func (r *record) isDrill() bool { return r.Draw != "" }
+func (r *state) isDrill() bool { return r.FaultHash != "" }
 
-func loadRecord(labDir string) (r record, err error) {
-	if err = workdir.Dir(labDir).Load(recordName, &r); err == nil && r.Format != recordFormat {
-		err = problem.Env("the progress in %s has format %d, and this lab reads format %d", labDir, r.Format, recordFormat).
+func loadState(labDir string) (r state, err error) {
+	if err = workdir.Dir(labDir).Load(stateName, &r); err == nil && r.Format != stateFormat {
+		err = problem.Env("the progress in %s has format %d, and this lab reads format %d",
+			labDir, r.Format, stateFormat).
 			Try("Use the release of lab that saved it, or start afresh after `lab down --purge`.")
 	}
 	return r, err
 }
 
-func (r *record) save(labDir string) error {
-	r.Format = recordFormat
-	return workdir.Dir(labDir).Save(recordName, r)
+func (r *state) save(labDir string) error {
+	r.Format = stateFormat
+	return workdir.Dir(labDir).Save(stateName, r)
 }
 
 // nextHint counts one more of the hints as shown, if there is one, and returns those shown so far.
-func (r *record) nextHint(labDir string, hints []string) (shown []string, total int, err error) {
+func (r *state) nextHint(labDir string, hints []string) (shown []string, total int, err error) {
 	r.Hints = min(r.Hints+1, len(hints))
 	return hints[:r.Hints], len(hints), r.save(labDir)
 }
 
 // Unaided reports whether the lab's user is meant to find causes without being told them.
 func Unaided(lab *stack.Lab) bool {
-	saved, err := loadRecord(lab.Dir)
+	saved, err := loadState(lab.Dir)
 	return err == nil && saved.Unaided
 }

@@ -15,18 +15,18 @@ import (
 	"flinklab/lab/internal/yamldoc"
 )
 
-// lookBySteps runs a check's steps, after creating the attendee's tables.
-func (s *Session) lookBySteps(ctx context.Context, check *Check) error {
-	steps := check.Steps
-	for _, name := range slices.Backward(check.Tables) {
-		statements, err := readDefinitions(s.Folder(), name)
+// checkSteps runs a check's steps, after creating the attendee's tables.
+func (c checker) checkSteps(ctx context.Context, check *Check) error {
+	var steps []runner.Step
+	for _, name := range check.Tables {
+		statements, err := readDefinitions(c.folder, name)
 		if err != nil {
 			return err
 		}
-		steps = append([]runner.Step{{SQL: &runner.SQL{Script: runner.Script{Statements: statements}}}}, steps...)
+		steps = append(steps, runner.Step{SQL: &runner.SQL{Script: runner.Script{Statements: statements}}})
 	}
-	results, err := s.run(ctx, steps)
-	// The step's own failure leaves out its line in workshop.yaml, which is nothing to the attendee.
+	results, err := runSteps(ctx, c.host, c.lab, append(steps, check.Steps...))
+	// The step's own failure leaves out its line in workshop.yaml, which means nothing to the attendee.
 	for _, result := range results {
 		switch {
 		case result.Failure == nil:
@@ -55,7 +55,8 @@ func readDefinitions(folder, name string) ([]runner.Statement, error) {
 	var definitions []runner.Statement
 	for _, statement := range statements {
 		if onlyDefines(sqltext.Parse(statement.Text)) {
-			definitions = append(definitions, runner.Statement{Text: statement.Text, At: yamldoc.Position{File: name, Line: statement.Line}})
+			at := yamldoc.Position{File: name, Line: statement.Line}
+			definitions = append(definitions, runner.Statement{Text: statement.Text, At: at})
 		}
 	}
 	if len(definitions) == 0 {

@@ -14,11 +14,13 @@ import (
 	"flinklab/lab/internal/spec"
 )
 
-// lot is an entry's place in the draw of a seed. The lowest wins, so a new entry changes few seeds' faults.
-func lot(seed, id string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(seed+"\x00"+id))) }
+// faultHash ranks an entry for a seed. The lowest is picked, so a new entry changes the fault of few seeds.
+func faultHash(seed, id string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(seed+"\x00"+id)))
+}
 
-// drawn returns the catalogue's IDs in the order of their lots.
-func drawn(seed string) ([]string, error) {
+// idsInSeedOrder returns the catalogue's IDs, sorted by faultHash.
+func idsInSeedOrder(seed string) ([]string, error) {
 	catalogue, err := explain.Shipped()
 	if err != nil {
 		return nil, err
@@ -27,12 +29,12 @@ func drawn(seed string) ([]string, error) {
 	for _, entry := range catalogue.Entries {
 		ids = append(ids, entry.ID)
 	}
-	slices.SortFunc(ids, func(a, b string) int { return cmp.Compare(lot(seed, a), lot(seed, b)) })
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Compare(faultHash(seed, a), faultHash(seed, b)) })
 	return ids, nil
 }
 
-func drawRecipe(seed string, all bool) (*repro.Recipe, error) {
-	ids, err := drawn(seed)
+func pickRecipe(seed string, all bool) (*repro.Recipe, error) {
+	ids, err := idsInSeedOrder(seed)
 	if err != nil {
 		return nil, err
 	}
@@ -57,5 +59,6 @@ func needsOnly(recipe *repro.Recipe, usual spec.Lab) bool {
 	}
 	flink := recipe.Lab.Flink
 	return flink.Version == usual.Flink.Version && recipe.Lab.Kafka.Version == usual.Kafka.Version &&
-		flink.Connector == usual.Flink.Connector && len(flink.Jars) == 0 && !slices.ContainsFunc(recipe.Needs(), fetches)
+		flink.Connector == usual.Flink.Connector && len(flink.Jars) == 0 &&
+		!slices.ContainsFunc(recipe.Needs(), fetches)
 }

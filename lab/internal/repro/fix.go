@@ -10,7 +10,7 @@ import (
 	"flinklab/lab/internal/sqltext"
 )
 
-// Fix is what mending a lab took.
+// Fix is what was done to fix a lab.
 type Fix struct {
 	Differences []Difference `json:"differences"`
 	// Actions names the steps that no diff shows, each with its command if it has one.
@@ -18,24 +18,25 @@ type Fix struct {
 	Restarted []string `json:"restarted,omitempty"`
 }
 
-// Mend cancels the lab's jobs, undoes the change and applies the recipe's fix.
-func (t *Trial) Mend(ctx context.Context) (fix Fix, err error) {
-	sql, err := t.pipelines()
+// ApplyFix cancels the lab's jobs, undoes the change and applies the recipe's fix.
+func (r *Reproduction) ApplyFix(ctx context.Context) (fix Fix, err error) {
+	sql, err := r.pipelines()
 	if err != nil {
 		return fix, err
 	}
-	if err := t.Lab.Flink().CancelAll(ctx); err != nil {
+	if err := r.Lab.Flink().CancelAll(ctx); err != nil {
 		return fix, err
 	}
 	if diff := hunks(sql.broken, sql.fixed, sqlContext); diff != "" {
 		fix.Differences = []Difference{{File: PipelineFile, Diff: diff}}
 	}
-	if err := t.writePipeline(sql.fixed); err != nil {
+	e := r.editor()
+	if err := e.writePipeline(sql.fixed); err != nil {
 		return fix, err
 	}
-	err = t.inFolder(func(root *os.Root) error { return t.mendServices(ctx, root, &fix) })
+	err = e.inFolder(func(root *os.Root) error { return e.fixServices(ctx, root, r.recipe.Fix, &fix) })
 	for i := range fix.Differences {
-		fix.Differences[i].Diff = showChangedSecrets(t.Lab.Mask(fix.Differences[i].Diff))
+		fix.Differences[i].Diff = showChangedSecrets(r.Lab.Mask(fix.Differences[i].Diff))
 	}
 	return fix, err
 }
@@ -51,32 +52,35 @@ func showChangedSecrets(diff string) string {
 	return strings.Join(lines, "\n")
 }
 
-func (t *Trial) mendServices(ctx context.Context, root *os.Root, fix *Fix) error {
-	before, err := takeSnapshot(root, t.services())
+// fixServices restores the services' files, applies the edit, and adds what it did to fix.
+func (e editor) fixServices(ctx context.Context, root *os.Root, edit Edit, fix *Fix) error {
+	before, err := takeSnapshot(root, e.services())
 	if err != nil {
 		return err
 	}
-	if fix.Restarted, err = undo(root); err != nil {
+	fix.Restarted, err = undo(root)
+	if err != nil {
 		return err
 	}
 	if len(fix.Restarted) > 0 {
-		if err := t.Lab.Restart(progress.Silent(ctx), fix.Restarted...); err != nil {
+		if err := e.lab.Restart(progress.Silent(ctx), fix.Restarted...); err != nil {
 			return err
 		}
 	}
-	for _, step := range t.recipe.Fix.Steps {
+	for _, step := range edit.Steps {
 		action := step.Name
 		if step.Exec != nil {
 			action += ", in " + step.Exec.Service + ": " + step.Exec.Run
 		}
-		fix.Actions = append(fix.Actions, t.Lab.Mask(action))
+		fix.Actions = append(fix.Actions, e.lab.Mask(action))
 	}
-	if err := t.apply(ctx, t.recipe.Fix.Copy, t.recipe.Fix.Steps); err != nil {
+	if err := e.apply(ctx, edit.Copy, edit.Steps); err != nil {
 		return err
 	}
-	after, err := takeSnapshot(root, t.services())
-	if err == nil {
-		fix.Differences = append(fix.Differences, differences(before, after)...)
+	after, err := takeSnapshot(root, e.services())
+	if err != nil {
+		return err
 	}
-	return err
+	fix.Differences = append(fix.Differences, differences(before, after)...)
+	return nil
 }

@@ -11,17 +11,17 @@ import (
 	"flinklab/lab/internal/yamldoc"
 )
 
-// mostSought bounds a topic check, which compares each of its records with each of the topic's.
-const mostSought = 50
+// maxTopicRecords bounds a topic check, which compares each of its records with each of the topic's.
+const maxTopicRecords = 50
 
-// What a check's steps wait for unless they say otherwise: an attendee is watching.
+// The default timeouts of a check's steps. They are short, because an attendee is waiting.
 const (
 	expectWithin = 3 * time.Second
 	queryWithin  = 20 * time.Second
 )
 
-// complete checks a lesson that follows one with the inherited lab, and returns the lab that it leaves.
-func (l *Lesson) complete(document *yamldoc.Document, inherited *spec.Lab) *spec.Lab {
+// resolve checks a lesson. Inherited is the lab after the lesson before, and the result is the lab after this one.
+func (l *Lesson) resolve(document *yamldoc.Document, inherited *spec.Lab) *spec.Lab {
 	if l.Lab == nil {
 		l.Lab = inherited
 	} else {
@@ -40,13 +40,19 @@ func (l *Lesson) complete(document *yamldoc.Document, inherited *spec.Lab) *spec
 		document.Report(&l.Checks, problem.Input("the lesson has no checks"))
 	}
 	for i := range l.Checks {
-		l.Checks[i].complete(document, *solved)
+		l.Checks[i].resolve(document, *solved)
 	}
 	return solved
 }
 
-func (c *Check) complete(document *yamldoc.Document, lab spec.Lab) {
-	if kinds := slices.DeleteFunc([]bool{c.Topic != nil, c.Job != nil, len(c.Steps) > 0}, func(set bool) bool { return !set }); len(kinds) != 1 {
+func (c *Check) resolve(document *yamldoc.Document, lab spec.Lab) {
+	kinds := 0
+	for _, isSet := range []bool{c.Topic != nil, c.Job != nil, len(c.Steps) > 0} {
+		if isSet {
+			kinds++
+		}
+	}
+	if kinds != 1 {
 		document.Report(c, problem.Input("a check needs exactly one of: topic, job, steps"))
 	}
 	if c.Topic != nil {
@@ -54,15 +60,16 @@ func (c *Check) complete(document *yamldoc.Document, lab spec.Lab) {
 		if len(c.Topic.Has) == 0 {
 			document.Report(&c.Topic.Has, problem.Input("has needs a record, or an empty topic would pass"))
 		}
-		if len(c.Topic.Has)+len(c.Topic.Lacks) > mostSought {
-			document.Report(&c.Topic.Has, problem.Input("a topic check looks for at most %d records", mostSought).Try("Use an expect step for more."))
+		if len(c.Topic.Has)+len(c.Topic.Lacks) > maxTopicRecords {
+			tooMany := problem.Input("a topic check looks for at most %d records", maxTopicRecords)
+			document.Report(&c.Topic.Has, tooMany.Try("Use an expect step for more."))
 		}
 	}
 	for i, name := range c.Tables {
 		document.Report(&c.Tables[i], checkWorkName(name))
 	}
 	for i := range c.Steps {
-		document.Report(&c.Steps[i], hurry(&c.Steps[i]))
+		document.Report(&c.Steps[i], prepareCheckStep(&c.Steps[i]))
 	}
 	runner.CheckSteps(document, lab, c.Steps)
 	for _, step := range c.Steps {
@@ -76,15 +83,16 @@ func (c *Check) complete(document *yamldoc.Document, lab spec.Lab) {
 	}
 }
 
-// hurry shortens a step's default wait, and refuses a verb that would change the attendee's lab.
-func hurry(step *runner.Step) error {
+// prepareCheckStep shortens a step's default wait, and refuses a verb that would change the attendee's lab.
+func prepareCheckStep(step *runner.Step) error {
 	switch {
 	case step.Expect != nil && step.Expect.Within == 0:
 		step.Expect.Within = expectWithin
 	case step.Query != nil && step.Query.Within == 0:
 		step.Query.Within = queryWithin
 	case !slices.Contains([]string{"", "query", "expect", "exec"}, step.Verb()):
-		return problem.Input("a check only looks, so it cannot have the verb %s", step.Verb()).Try("Use query, expect or exec.")
+		return problem.Input("a check only looks, so it cannot have the verb %s", step.Verb()).
+			Try("Use query, expect or exec.")
 	}
 	return nil
 }

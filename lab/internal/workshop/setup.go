@@ -10,16 +10,16 @@ import (
 // Reset returns the lab to the start of a lesson and, unless keepFiles is set, the work folder too.
 func (s *Session) Reset(ctx context.Context, lesson *Lesson, keepFiles bool) error {
 	if keepFiles {
-		return s.enter(ctx, lesson, nil)
+		return s.setUp(ctx, lesson, nil)
 	}
 	files := s.Workshop.filesAt(lesson)
 	// A file that the attendee is to write from nothing must not be there yet.
-	for name := range lesson.answers {
+	for name := range lesson.solutionFiles {
 		if files[name] == nil {
 			files[name] = nil
 		}
 	}
-	return s.enter(ctx, lesson, files)
+	return s.setUp(ctx, lesson, files)
 }
 
 // Next moves to the following lesson, which must exist. The attendee's files stay, unless the
@@ -27,21 +27,21 @@ func (s *Session) Reset(ctx context.Context, lesson *Lesson, keepFiles bool) err
 func (s *Session) Next(ctx context.Context) error {
 	files := fileSet{}
 	if !s.Passed(s.Lesson) {
-		maps.Copy(files, s.Lesson.answers)
+		maps.Copy(files, s.Lesson.solutionFiles)
 	}
-	maps.Copy(files, s.Following().starters)
-	return s.enter(ctx, s.Following(), files)
+	maps.Copy(files, s.Following().startFiles)
+	return s.setUp(ctx, s.Following(), files)
 }
 
 // Solve applies the solution to the lesson's start, so that no earlier attempt is in its way, and checks it.
 func (s *Session) Solve(ctx context.Context) ([]Verdict, error) {
-	if err := s.enter(ctx, s.Lesson, s.Lesson.answers); err != nil {
+	if err := s.setUp(ctx, s.Lesson, s.Lesson.solutionFiles); err != nil {
 		return nil, err
 	}
 	if err := s.applySolution(ctx); err != nil {
 		return nil, err
 	}
-	return s.check(ctx, solutionPatience)
+	return s.check(ctx, solutionTimeout)
 }
 
 func (s *Session) applySolution(ctx context.Context) error {
@@ -54,8 +54,8 @@ func (s *Session) applySolution(ctx context.Context) error {
 	return s.do(ctx, "Apply the solution", solution.Steps)
 }
 
-// enter sets a lesson up from an empty lab, which is what lets an attendee start at any of them.
-func (s *Session) enter(ctx context.Context, lesson *Lesson, files fileSet) error {
+// setUp sets a lesson up from an empty lab, which is what lets an attendee start at any of them.
+func (s *Session) setUp(ctx context.Context, lesson *Lesson, files fileSet) error {
 	if s.saved.Lesson != lesson.ID() {
 		s.saved.Hints = 0
 	}
@@ -64,11 +64,11 @@ func (s *Session) enter(ctx context.Context, lesson *Lesson, files fileSet) erro
 	if err := s.save(); err != nil {
 		return err
 	}
-	err := inFolder(ctx, s.Folder(), func(folder *workFolder) error {
-		if err := s.furnishIn(ctx, folder, files); err != nil || s.Lab == nil {
-			return err
+	err := s.writeFiles(ctx, files, func(folder *workFolder) error {
+		if s.Lab == nil {
+			return nil
 		}
-		return s.Lab.Files.Revert(ctx, folder.keepCopy)
+		return s.Lab.Files.Revert(ctx, folder.copyToBackup)
 	})
 	if err != nil {
 		return err
@@ -83,18 +83,20 @@ func (s *Session) enter(ctx context.Context, lesson *Lesson, files fileSet) erro
 	return s.save()
 }
 
-func (s *Session) furnish(ctx context.Context, files fileSet) error {
-	return inFolder(ctx, s.Folder(), func(folder *workFolder) error { return s.furnishIn(ctx, folder, files) })
-}
-
-// furnishIn writes files, and whichever others the lesson needs that are missing.
-func (s *Session) furnishIn(ctx context.Context, folder *workFolder, files fileSet) error {
-	wanted := s.Workshop.filesAt(s.Lesson)
-	maps.DeleteFunc(wanted, func(name string, _ fs.FS) bool { return folder.has(name) })
-	maps.Copy(wanted, files)
-	if err := folder.put(wanted, s.Workshop.gave); err != nil {
-		return err
-	}
-	folder.link(ctx, string(s.labDir))
-	return folder.writeLesson(s.Workshop.Page(s.Lesson))
+// writeFiles writes files to the work folder, and any others that the lesson needs and that are missing.
+// It then calls next, if that is not nil, so that both share one backup folder.
+func (s *Session) writeFiles(ctx context.Context, files fileSet, next func(*workFolder) error) error {
+	return inFolder(ctx, s.Folder(), func(folder *workFolder) error {
+		wanted := s.Workshop.filesAt(s.Lesson)
+		maps.DeleteFunc(wanted, func(name string, _ fs.FS) bool { return folder.has(name) })
+		maps.Copy(wanted, files)
+		if err := folder.put(wanted, s.Workshop.provides); err != nil {
+			return err
+		}
+		folder.link(ctx, string(s.labDir))
+		if err := folder.writeLesson(s.Workshop.Page(s.Lesson)); err != nil || next == nil {
+			return err
+		}
+		return next(folder)
+	})
 }
