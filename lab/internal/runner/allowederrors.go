@@ -20,11 +20,12 @@ const (
 		`Unreachable|Connection (reset|refused)|[Cc]heckpoint|`
 	// A job that comes back from a crash meets its own earlier transactions.
 	kafkaErrors = `\.kafka\.(common|clients)\.`
+	flinkErrors = `|[Hh]eartbeat|TaskManager|TaskExecutor|JobManager|ResourceManager|NoResourceAvailable|` +
+		`\b[Ss]lot|TransportException|Partition\w+Exception|FlinkExpectedException`
 )
 
 var (
-	flinkCauses = regexp.MustCompile(networkErrors + kafkaErrors + `|[Hh]eartbeat|TaskManager|TaskExecutor|JobManager|` +
-		`ResourceManager|NoResourceAvailable|\b[Ss]lot|TransportException|Partition\w+Exception|FlinkExpectedException`)
+	flinkCauses    = regexp.MustCompile(networkErrors + kafkaErrors + flinkErrors)
 	kafkaCauses    = regexp.MustCompile(networkErrors + kafkaErrors)
 	kerberosCauses = regexp.MustCompile(networkErrors + `Krb|Kerberos|GSS|Login|Sasl|Authentication|Checksum failed`)
 	aclCauses      = regexp.MustCompile(`Authorization|[Cc]heckpoint`)

@@ -13,14 +13,17 @@ func TestWhichExceptionsAreFatal(t *testing.T) {
 	const (
 		crash     = "a.JobMasterException: TaskManager with id x is no longer reachable.\n\tat a"
 		badRecord = "java.io.IOException: Failed to deserialize ConsumerRecord(leaderEpoch = 0)\n" +
-			"\tat org.apache.flink.runtime.taskmanager.TaskManager\nCaused by: a.JsonParseException: not\n\tat a.Timeout"
+			"\tat org.apache.flink.runtime.taskmanager.TaskManager\n" +
+			"Caused by: a.JsonParseException: not\n\tat a.Timeout"
 	)
 	thrown := func(trace string, count int, at int64) []*flink.Failure {
 		return slices.Repeat([]*flink.Failure{{Trace: trace, Time: at}}, count)
 	}
 	afterKill := allowedErrors{causes: []*regexp.Regexp{flinkCauses}, beforeFault: 1000}
+	kdcDown := allowedErrors{causes: []*regexp.Regexp{kerberosCauses}}
+	recovered := allowedErrors{beforeRest: 700}
 	for name, c := range map[string]struct {
-		allowedErrors
+		allowed      allowedErrors
 		faultInForce bool
 		state        string
 		failures     []*flink.Failure
@@ -34,12 +37,13 @@ func TestWhichExceptionsAreFatal(t *testing.T) {
 		"many after the fault was undone":   {afterKill, false, flink.Restarting, thrown(crash, 9, 2000), true},
 		"one that Flink does not come from": {afterKill, true, flink.Failed, thrown(crash, 1, 500), true},
 		"one of another kind":               {afterKill, true, flink.Running, thrown(badRecord, 1, 500), true},
-		"a crash while the KDC is down":     {allowedErrors{causes: []*regexp.Regexp{kerberosCauses}}, true, flink.Running, thrown(crash, 1, 5), true},
-		"one from before the recovery":      {allowedErrors{beforeRest: 700}, false, flink.Running, thrown(crash, 1, 500), false},
-		"one from after the recovery":       {allowedErrors{beforeRest: 700}, false, flink.Running, thrown(crash, 1, 900), true},
+		"a crash while the KDC is down":     {kdcDown, true, flink.Running, thrown(crash, 1, 5), true},
+		"one from before the recovery":      {recovered, false, flink.Running, thrown(crash, 1, 500), false},
+		"one from after the recovery":       {recovered, false, flink.Running, thrown(crash, 1, 900), true},
 	} {
 		unexpected := func(*flink.Failure) bool { return false }
-		if got := c.allowedErrors.fatal(flink.Job{State: c.state}, c.failures, unexpected, c.faultInForce) != nil; got != c.fatal {
+		got := c.allowed.fatal(flink.Job{State: c.state}, c.failures, unexpected, c.faultInForce) != nil
+		if got != c.fatal {
 			t.Errorf("%s: fatal is %t", name, got)
 		}
 	}
@@ -48,8 +52,8 @@ func TestWhichExceptionsAreFatal(t *testing.T) {
 func TestWhichStepsRuleOutACheckpoint(t *testing.T) {
 	cancel, sql := Step{Cancel: &Cancel{}}, Step{SQL: &SQL{}}
 	for name, c := range map[string]struct {
-		steps          []Step
-		mayRestartJobs bool
+		steps    []Step
+		restarts bool
 	}{
 		"a fault":                 {[]Step{{Fault: &Fault{}}}, true},
 		"an error of a job":       {[]Step{{Error: &Error{}}}, true},
@@ -57,7 +61,7 @@ func TestWhichStepsRuleOutACheckpoint(t *testing.T) {
 		"a last cancel":           {[]Step{cancel}, false},
 		"a cancel and a new job":  {[]Step{cancel, sql}, true},
 	} {
-		if got := mayRestartJobs(c.steps[0], c.steps[1:]); got != c.mayRestartJobs {
+		if got := mayRestartJobs(c.steps[0], c.steps[1:]); got != c.restarts {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

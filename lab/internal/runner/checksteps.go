@@ -36,7 +36,8 @@ func (c *stepChecker) step(step *Step) {
 	case len(verbs) == 0:
 		c.Report(step, problem.Input("the step has no verb").Try("Give it one, such as sql, produce or expect."))
 	case len(verbs) > 1:
-		c.Report(step, problem.Input("a step has one verb, and this has %s", strings.Join(verbs, " and ")).Try("Start each with its own \"- \"."))
+		c.Report(step, problem.Input("a step has one verb, and this has %s", strings.Join(verbs, " and ")).
+			Try("Start each with its own \"- \"."))
 	}
 	for _, v := range step.verbs() {
 		v.check(c)
@@ -60,7 +61,8 @@ func (c *stepChecker) settle(target *time.Duration) {
 
 func (c *stepChecker) from(name *string) {
 	if *name != "" && len(c.savepoints) == 0 {
-		c.Report(name, problem.Input("no earlier step takes the savepoint %q", yamldoc.Clip(*name)).Try("Add a savepoint step of that name."))
+		c.Report(name, problem.Input("no earlier step takes the savepoint %q", yamldoc.Clip(*name)).
+			Try("Add a savepoint step of that name."))
 	} else if *name != "" {
 		c.Pick(name, "savepoint", c.savepoints)
 	}

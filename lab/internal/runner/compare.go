@@ -125,14 +125,16 @@ func (c *comparing) step(ctx context.Context) (decided bool, err error) {
 	if c.last.arrived {
 		c.arrivedAt = now
 	}
-	c.matchedAt, c.cannotMatchAt = since(c.matchedAt, c.last.matched, now), since(c.cannotMatchAt, c.last.cannotMatch, now)
+	c.matchedAt = since(c.matchedAt, c.last.matched, now)
+	c.cannotMatchAt = since(c.cannotMatchAt, c.last.cannotMatch, now)
+	noMoreExpected := now.Sub(c.arrivedAt) >= lateRecordWait || now.Sub(c.cannotMatchAt) >= 10*lateRecordWait
 	switch {
 	case c.last.ended:
 		c.unfinished, c.outcome.Doubts = nil, nil
 		return true, nil
 	case c.unfinished != nil:
 		return true, nil
-	case c.last.cannotMatch && (now.Sub(c.arrivedAt) >= lateRecordWait || now.Sub(c.cannotMatchAt) >= 10*lateRecordWait):
+	case c.last.cannotMatch && noMoreExpected:
 		return true, nil
 	case c.restedAt.IsZero():
 		return false, nil

@@ -60,6 +60,7 @@ func (f *timetable) diff(ctx context.Context) (records.Diff, error) { return f.c
 
 func TestCompare(t *testing.T) {
 	const ms, s = time.Millisecond, time.Second
+	behind := errors.New("it is behind")
 	type at = map[time.Duration]string
 	for name, c := range map[string]struct {
 		timetable
@@ -70,33 +71,40 @@ func TestCompare(t *testing.T) {
 		"a match at rest passes at once": {
 			timetable: timetable{arrivals: at{0: "a", 100 * ms: "b"}, restsAt: 200 * ms}, takes: 200 * ms},
 		"a match waits for the rest": {
-			timetable: timetable{arrivals: at{0: "a", ms: "b", 4 * s: "b"}, restsAt: 4 * s}, failure: "1 duplicated", takes: 4 * s},
+			timetable: timetable{arrivals: at{0: "a", ms: "b", 4 * s: "b"}, restsAt: 4 * s},
+			failure:   "1 duplicated", takes: 4 * s},
 		"a missing record at rest fails at once": {
 			timetable: timetable{arrivals: at{0: "a"}, restsAt: s}, failure: "t: expected 2 records, got 1", takes: s},
 		"a match does not pass without the rest": {
-			timetable: timetable{arrivals: at{0: "a", ms: "b"}, restsAt: 10 * s, unfinished: errors.New("it is behind")},
+			timetable: timetable{arrivals: at{0: "a", ms: "b"}, restsAt: 10 * s, unfinished: behind},
 			failure:   "it is behind", takes: 10 * s},
 		"a wrong record does not wait for the rest": {
-			timetable: timetable{arrivals: at{0: "x", 800 * ms: "b"}, restsAt: 9 * s}, failure: "1 missing, 1 unexpected", takes: 1800 * ms},
+			timetable: timetable{arrivals: at{0: "x", 800 * ms: "b"}, restsAt: 9 * s},
+			failure:   "1 missing, 1 unexpected", takes: 1800 * ms},
 		"a doubt needs quiet": {
-			timetable: timetable{arrivals: at{0: "a", ms: "b", 450 * ms: "b"}, doubt: "timers"}, failure: "1 duplicated", takes: 1450 * ms},
+			timetable: timetable{arrivals: at{0: "a", ms: "b", 450 * ms: "b"}, doubt: "timers"},
+			failure:   "1 duplicated", takes: 1450 * ms},
 		"a doubt waits for a late record": {
 			timetable: timetable{arrivals: at{0: "a", 5 * s: "b"}, doubt: "timers"}, takes: 5500 * ms},
 		"a doubt waits no longer than within": {
-			timetable: timetable{arrivals: at{0: "a"}, doubt: "timers"}, failure: "after 10s: expected 2 records, got 1", takes: 10 * s},
+			timetable: timetable{arrivals: at{0: "a"}, doubt: "timers"},
+			failure:   "after 10s: expected 2 records, got 1", takes: 10 * s},
 		"the user's own settle always holds": {
 			timetable: timetable{arrivals: at{0: "a", ms: "b"}}, settle: 3 * s, takes: 3 * s},
 		"an extra record in a transaction": {
-			timetable: timetable{arrivals: at{0: "a", ms: "b"}, uncommitted: "c", restsAt: s}, failure: "1 unexpected", takes: s},
+			timetable: timetable{arrivals: at{0: "a", ms: "b"}, uncommitted: "c", restsAt: s},
+			failure:   "1 unexpected", takes: s},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				comparison, err := records.Expect(t.Context(), records.Inline([]string{"a", "b"}, records.Layout{}), records.Rules{})
+				expected := records.Inline([]string{"a", "b"}, records.Layout{})
+				comparison, err := records.Expect(t.Context(), expected, records.Rules{})
 				if err != nil {
 					t.Fatal(err)
 				}
 				c.began, c.comparison = time.Now(), comparison
-				_, err = compare(t.Context(), "topic t", &c.timetable, timeouts{10 * s, cmp.Or(c.settle, DefaultSettle)})
+				limits := timeouts{10 * s, cmp.Or(c.settle, DefaultSettle)}
+				_, err = compare(t.Context(), "topic t", &c.timetable, limits)
 				if (err == nil) != (c.failure == "") || err != nil && !strings.Contains(err.Error(), c.failure) {
 					t.Errorf("got %v, want %q", err, c.failure)
 				}

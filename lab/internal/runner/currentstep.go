@@ -62,9 +62,13 @@ func (s *currentStep) keepRow(row flink.Row) bool {
 	return true
 }
 
+// program runs a command or a main method, which prints to out.
+type program func(ctx context.Context, out *printed) error
+
 // runProgram keeps what a program prints, which must include each of prints.
-func (s *currentStep) runProgram(ctx context.Context, prints []string, run func(context.Context, *printed) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, programLimit, problem.Failure("the program is still running after %s", programLimit))
+func (s *currentStep) runProgram(ctx context.Context, prints []string, run program) error {
+	late := problem.Failure("the program is still running after %s", programLimit)
+	ctx, cancel := context.WithTimeoutCause(ctx, programLimit, late)
 	defer cancel()
 	out := newPrinted(prints)
 	err := run(ctx, out)

@@ -9,7 +9,8 @@ import (
 func Describe(name string, settings spec.Lab) Lab {
 	lab := Lab{
 		Name: name, Preset: settings.Preset, Flink: settings.Flink.Version, Kafka: settings.Kafka.Version,
-		Connector: settings.Flink.Connector, Protocol: settings.Security.Protocol, Mechanism: settings.Security.Mechanism,
+		Connector: settings.Flink.Connector,
+		Protocol:  settings.Security.Protocol, Mechanism: settings.Security.Mechanism,
 	}
 	for _, service := range services.Of(settings).Usable() {
 		lab.Services = append(lab.Services, Service{service.Name, service.Kind, service.Version})

@@ -74,7 +74,8 @@ func TestScenariosPage(t *testing.T) {
 			t.Errorf("%s needs a README and a row on the page", id)
 		}
 	}
-	testkit.InFolder(t, "filter.sql", "SELECT 1", "orders.jsonl", "", "alerts.jsonl", "", "job/pom.xml", "", "v2.jar", "")
+	testkit.InFolder(t, "filter.sql", "SELECT 1", "orders.jsonl", "", "alerts.jsonl", "",
+		"job/pom.xml", "", "v2.jar", "")
 	for _, example := range yamlExamples(t, page) {
 		loads(t, labfile.KindScenario, example)
 	}

@@ -58,9 +58,11 @@ func (e echoes) shows(log, text string, inError bool) bool {
 	return strings.Contains(log, text)
 }
 
+const exceptionClass = `([a-z_][\w$]*\.)+[\w$]*(Exception|Error|Throwable)\b`
+
 var (
 	logEvent   = regexp.MustCompile(`^\[?\d{4}-\d\d-\d\d[ T]\S+\s+(\w+)`)
-	traceStart = regexp.MustCompile(`^(Caused by: |Exception in thread )?([a-z_][\w$]*\.)+[\w$]*(Exception|Error|Throwable)\b`)
+	traceStart = regexp.MustCompile(`^(Caused by: |Exception in thread )?` + exceptionClass)
 )
 
 // inError reports whether a line of a log belongs to a warning, an error or a stack trace, given whether the last did.

@@ -66,7 +66,8 @@ func editService(lab *stack.Lab, service string, change *Change, jars []string) 
 func removeMatches(folder workdir.Dir, service, pattern string) error {
 	matches, err := fs.Glob(os.DirFS(folder.Path(service)), pattern)
 	if err != nil || len(matches) == 0 {
-		return problem.Failure("no file matches %s", pattern).Try("A pattern starts in the service's folder, as in lib/kafka-clients-*.jar.")
+		return problem.Failure("no file matches %s", pattern).
+			Try("A pattern starts in the service's folder, as in lib/kafka-clients-*.jar.")
 	}
 	for _, match := range matches {
 		if err := folder.Remove(path.Join(service, match)); err != nil {
@@ -85,5 +86,6 @@ func replaceText(folder workdir.Dir, service string, replace *Replace) error {
 	if !bytes.Contains(content, []byte(replace.Old)) {
 		return problem.Failure("%s does not contain %q", replace.File, replace.Old)
 	}
-	return folder.Put(workdir.File{Name: name, Content: bytes.ReplaceAll(content, []byte(replace.Old), []byte(replace.New))})
+	content = bytes.ReplaceAll(content, []byte(replace.Old), []byte(replace.New))
+	return folder.Put(workdir.File{Name: name, Content: content})
 }

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -64,8 +63,11 @@ func (l *logMarks) search(ctx context.Context, service string, since time.Time, 
 	first, around := search, search
 	first.stopAtMatch = true
 	err := l.lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Since: since, Follow: true}, &first)
+	if err == nil {
+		return nil, problem.Failure("%s has stopped, and its log lacks %s", service, quoted(search.sought))
+	}
 	if !errors.Is(err, errFound) {
-		return nil, cmp.Or(err, error(problem.Failure("%s has stopped, and its log lacks %s", service, quoted(search.sought))))
+		return nil, err
 	}
 	err = l.lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Since: since}, &around)
 	return &Sighting{Service: service, Source: "log", Message: around.match, Log: strings.Join(around.lines, "")}, err
@@ -100,7 +102,8 @@ func (e *excerpt) Write(data []byte) (int, error) {
 	}
 	e.lines = append(e.lines[max(0, len(e.lines)-linesBefore):], line)
 	e.inError = inError(line, e.inError)
-	e.sought = slices.DeleteFunc(slices.Clone(e.sought), func(text string) bool { return e.echoes.shows(line, text, e.inError) })
+	found := func(text string) bool { return e.echoes.shows(line, text, e.inError) }
+	e.sought = slices.DeleteFunc(slices.Clone(e.sought), found)
 	if len(e.sought) == 0 {
 		e.match = strings.TrimSpace(line)
 		if e.stopAtMatch {

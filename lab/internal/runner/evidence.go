@@ -70,7 +70,8 @@ func Snapshot(ctx context.Context, lab *stack.Lab, logLines int) map[string]stri
 		files["logs/"+service+".log"] = log.String()
 		if name := lab.Files.Config(service); name != "" {
 			config, _ := workdir.Dir(lab.Dir).Read(name)
-			files["config/"+service+path.Ext(name)] = mask.For(lab.Model).Hider().Secrets.MaskConfig(name, string(config))
+			secrets := mask.For(lab.Model).Hider().Secrets
+			files["config/"+service+path.Ext(name)] = secrets.MaskConfig(name, string(config))
 		}
 		jars, _ := fs.Glob(os.DirFS(lab.Dir), service+"/lib/*")
 		for _, jar := range jars {

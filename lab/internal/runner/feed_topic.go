@@ -46,7 +46,8 @@ func (t *topic) withHint(ctx context.Context, err error) error {
 		return problem.Failure("%w; %w", err, t.absent)
 	case t.reader.HeldBack():
 		return problem.Failure("%w", err).
-			Try("An open transaction holds records back. Add a checkpoint step, or set a shorter execution.checkpointing.interval.")
+			Try("An open transaction holds records back. " +
+				"Add a checkpoint step, or set a shorter execution.checkpointing.interval.")
 	}
 	return err
 }
@@ -81,12 +82,15 @@ func (t *topic) commit(ctx context.Context, force bool) error {
 	if err != nil {
 		return err
 	}
-	writers := slices.DeleteFunc(p.Jobs, func(j *pipeline.Job) bool { return !j.MayWrite(t.name) || j.Foreign && t.reads.jobs.shared })
+	writers := slices.DeleteFunc(p.Jobs, func(j *pipeline.Job) bool {
+		return !j.MayWrite(t.name) || j.Foreign && t.reads.jobs.shared
+	})
 	for _, j := range writers {
 		if never, err := p.NeverCommits(ctx, j); err != nil {
 			return err
 		} else if never {
-			return problem.Failure("job %s writes to topic %s in a transaction, and has checkpointing off, so it never commits", j.Name(), t.name).
+			const message = "job %s writes to topic %s in a transaction, and has checkpointing off, so it never commits"
+			return problem.Failure(message, j.Name(), t.name).
 				Try("Set execution.checkpointing.interval, as production must.")
 		}
 	}
@@ -110,7 +114,8 @@ func (t *topic) awaitCommit(ctx context.Context) error {
 	err := t.reads.kafka.client.AwaitCommits(ctx, t.name, commitLimit)
 	if _, late := errors.AsType[*wait.Timeout](err); late && ctx.Err() == nil {
 		return problem.Failure("an open transaction that no running job commits hides the end of topic %s", t.name).
-			Try("A job that ended has left it. Give its successor the same transactional-id prefix, or start that from a savepoint.")
+			Try("A job that ended has left it. " +
+				"Give its successor the same transactional-id prefix, or start that from a savepoint.")
 	}
 	return err
 }

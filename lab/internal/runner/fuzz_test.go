@@ -31,7 +31,8 @@ func decodeText(text string) (*Scenario, error) {
 // Whatever the text, it is refused as bad input or gives steps that can run.
 func FuzzScenario(f *testing.F) {
 	f.Add("steps:" + everyVerb)
-	f.Add("lab: &a {kafka: {hosts: [a:1], topics: [a]}, security: {acls: [{topic: a*}]}}\nsteps: [sql: {file: a.sql}, {<<: {cancel: }}]")
+	f.Add("lab: &a {kafka: {hosts: [a:1], topics: [a]}, security: {acls: [{topic: a*}]}}\n" +
+		"steps: [sql: {file: a.sql}, {<<: {cancel: }}]")
 	f.Fuzz(func(t *testing.T, text string) {
 		scenario, err := decodeText(text)
 		if err != nil {
@@ -55,10 +56,12 @@ func TestAnInlineRecordKeepsItsStrings(t *testing.T) {
 		record := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
 		for key, value := range want {
 			for _, text := range []string{key, value} {
-				record.Content = append(record.Content, &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text})
+				node := &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}
+				record.Content = append(record.Content, node)
 			}
 		}
-		text, err := yaml.Marshal(map[string]any{"steps": map[string]any{"produce": map[string]any{"topic": "a", "records": record}}})
+		produce := map[string]any{"topic": "a", "records": record}
+		text, err := yaml.Marshal(map[string]any{"steps": map[string]any{"produce": produce}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -67,7 +70,8 @@ func TestAnInlineRecordKeepsItsStrings(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got map[string]string
-		if err := json.Unmarshal([]byte(scenario.Steps[0].Produce.Records[0]), &got); err != nil || !maps.Equal(got, want) {
+		err = json.Unmarshal([]byte(scenario.Steps[0].Produce.Records[0]), &got)
+		if err != nil || !maps.Equal(got, want) {
 			t.Fatalf("got %q, want %q (%v)", got, want, err)
 		}
 	})

@@ -85,7 +85,8 @@ func (in *injector) disrupt(ctx context.Context, d disruption) error {
 func (in *injector) resolveTarget(ctx context.Context, target string, undoing bool) (string, error) {
 	if undoing {
 		if target == JobsTaskmanager && in.faults.taskmanager == "" {
-			return "", problem.Failure("no earlier fault has struck the job's taskmanager").Try("Name it, as in taskmanager1.")
+			return "", problem.Failure("no earlier fault has hit the job's taskmanager").
+				Try("Name it, as in taskmanager1.")
 		} else if target == JobsTaskmanager {
 			target = in.faults.taskmanager
 		}
@@ -101,7 +102,8 @@ func (in *injector) resolveTarget(ctx context.Context, target string, undoing bo
 	switch {
 	case target != JobsTaskmanager:
 		if err == nil && !slices.Contains(hosts, target) {
-			in.step.note("This fault hit no job: %s ran no task. `taskmanager` names the one that runs the job.", target)
+			const note = "This fault hit no job: %s ran no task. `taskmanager` names the one that runs the job."
+			in.step.note(note, target)
 		}
 		return target, nil
 	case err != nil:

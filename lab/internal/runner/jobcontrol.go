@@ -25,12 +25,15 @@ func (s *jobSet) noJob(ctx context.Context) error {
 }
 
 func (s *jobSet) checkpoint(ctx context.Context, id string, within time.Duration) error {
-	return s.whenWorking(ctx, id, "a checkpoint", within, func(ctx context.Context) error { return s.cluster.Checkpoint(ctx, id) })
+	take := func(ctx context.Context) error { return s.cluster.Checkpoint(ctx, id) }
+	return s.whenWorking(ctx, id, "a checkpoint", within, take)
 }
 
 // whenWorking tries act until it succeeds or the job is over. After a fault, a
 // job looks well for some seconds before it restarts, so one try is not enough.
-func (s *jobSet) whenWorking(ctx context.Context, id, what string, within time.Duration, act func(context.Context) error) error {
+func (s *jobSet) whenWorking(
+	ctx context.Context, id, what string, within time.Duration, act func(context.Context) error,
+) error {
 	return wait.For(ctx, what, within, func(ctx context.Context) error {
 		state, found, err := s.cluster.Job(ctx, id)
 		switch {

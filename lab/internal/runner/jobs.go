@@ -91,7 +91,8 @@ func (s *jobSet) check(ctx context.Context, jobs []*job) error {
 			return fatal.Problem()
 		}
 		// The jobmanager caches exceptions, so only a state that has lasted is taken as examined.
-		if len(failures) == 0 && state.State == flink.Running && time.Since(time.UnixMilli(state.Modified)) > longestCache {
+		lasted := time.Since(time.UnixMilli(state.Modified)) > longestCache
+		if len(failures) == 0 && state.State == flink.Running && lasted {
 			j.examined = state.Modified
 		}
 	}
@@ -131,7 +132,8 @@ func (s *jobSet) noteEnded(ctx context.Context, ends ...string) {
 // live returns the jobs that have not ended: in a shared lab, only those that steps started.
 func (s *jobSet) live(ctx context.Context) ([]flink.Job, error) {
 	all, err := s.cluster.Jobs(ctx)
-	return slices.DeleteFunc(all, func(state flink.Job) bool { return state.Ended() || s.shared && s.own(state.ID) == nil }), err
+	leaveOut := func(state flink.Job) bool { return state.Ended() || s.shared && s.own(state.ID) == nil }
+	return slices.DeleteFunc(all, leaveOut), err
 }
 
 func (s *jobSet) own(id string) *job {

@@ -73,7 +73,8 @@ func FindScenarios(argument string) ([]string, error) {
 		}
 	}
 	if err == nil && len(found) == 0 {
-		err = problem.Input("the folder %s holds no scenario", argument).Try("A scenario is a %s, or another YAML file with steps.", labfile.ScenarioFile)
+		err = problem.Input("the folder %s holds no scenario", argument).
+			Try("A scenario is a %s, or another YAML file with steps.", labfile.ScenarioFile)
 	}
 	return found, err
 }

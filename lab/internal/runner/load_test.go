@@ -20,7 +20,8 @@ import (
 func loadSteps(t *testing.T, steps string) (*Scenario, error) {
 	t.Helper()
 	testkit.InFolder(t, "scenario.yaml", "steps:\n"+steps, "job.jar", "", "job/pom.xml", "", "empty/x", "",
-		"two.sql", "\xef\xbb\xbf-- first\r\nSELECT ';';\r\n\r\nSELECT 2", "open.sql", "SELECT 1;\nSELECT 'x", "array.json", "[\n{}\n]")
+		"two.sql", "\xef\xbb\xbf-- first\r\nSELECT ';';\r\n\r\nSELECT 2",
+		"open.sql", "SELECT 1;\nSELECT 'x", "array.json", "[\n{}\n]")
 	return LoadScenario("scenario.yaml", LoadOptions{})
 }
 
@@ -37,7 +38,9 @@ func TestShippedScenariosLoad(t *testing.T) {
 }
 
 func TestStatementsKnowTheirLines(t *testing.T) {
-	scenario, err := loadSteps(t, "- sql: SELECT 0\n- name: block\n  sql: |\n    SELECT 1;\n\n    SELECT 2;\n- sql: {file: two.sql}")
+	scenario, err := loadSteps(t, "- sql: SELECT 0\n"+
+		"- name: block\n  sql: |\n    SELECT 1;\n\n    SELECT 2;\n"+
+		"- sql: {file: two.sql}")
 	testkit.Must(t, err)
 	var got []string
 	for _, step := range scenario.Steps {
@@ -78,11 +81,15 @@ func TestInlineValuesAndShortForms(t *testing.T) {
 	scenario, err := loadSteps(t, everyVerb)
 	testkit.Must(t, err)
 	steps := scenario.Steps
-	testkit.Equal(t, steps[0].Produce.Records, Lines{`{"z":9007199254740993,"a":1.10,"s":"1","zip":"007","t":true,"n":null,"day":"2024-01-02","html":"<b>","l":[1]}`, "x,1.50"})
-	testkit.Equal(t, *steps[1].Expect, Expect{Topic: "a", Data: Data{Records: Lines{"one", "two"}}, Within: time.Minute})
-	testkit.Equal(t, *steps[2].Expect, Expect{Topic: "a", Data: Data{Records: Lines{}}, Within: DefaultWithin, Settle: DefaultSettle})
+	const object = `{"z":9007199254740993,"a":1.10,"s":"1","zip":"007","t":true,"n":null,` +
+		`"day":"2024-01-02","html":"<b>","l":[1]}`
+	testkit.Equal(t, steps[0].Produce.Records, Lines{object, "x,1.50"})
+	two, none := Data{Records: Lines{"one", "two"}}, Data{Records: Lines{}}
+	testkit.Equal(t, *steps[1].Expect, Expect{Topic: "a", Data: two, Within: time.Minute})
+	testkit.Equal(t, *steps[2].Expect, Expect{Topic: "a", Data: none, Within: DefaultWithin, Settle: DefaultSettle})
 	testkit.Equal(t, steps[3].Query.Rows, Rows{`["+I",1.50,"a"]`, `["-U",null,"2"]`})
-	testkit.Equal(t, []string{steps[5].Verb(), steps[6].Savepoint.Name, steps[7].Verb()}, []string{"checkpoint", "before", "cancel"})
+	shortForms := []string{steps[5].Verb(), steps[6].Savepoint.Name, steps[7].Verb()}
+	testkit.Equal(t, shortForms, []string{"checkpoint", "before", "cancel"})
 	testkit.Equal(t, steps[8].Submit.Args, []string{"--n", "1.0"})
 	testkit.Equal(t, steps[9].Error.Contains, []string{"Boom"})
 	testkit.Equal(t, steps[10].Exec.Service, spec.KDC)
@@ -160,11 +167,13 @@ func TestStepsThatAreRefused(t *testing.T) {
 
 func TestEveryProblemIsReportedAtOnce(t *testing.T) {
 	_, err := loadSteps(t, "- fault: {kill: kafka2}\n- sqll: x\nlab: {preset: scrum}\ntitel: x")
-	testkit.Refused(t, err, "4 problems", "scenario.yaml:2: unknown service", "scenario.yaml:3: unknown verb", "scenario.yaml:4: unknown preset", "scenario.yaml:5: unknown key")
+	testkit.Refused(t, err, "4 problems", "scenario.yaml:2: unknown service", "scenario.yaml:3: unknown verb",
+		"scenario.yaml:4: unknown preset", "scenario.yaml:5: unknown key")
 }
 
 func TestAScenarioReadsOnlyWhatItMay(t *testing.T) {
-	testkit.InFolder(t, "private/x.jar", "secret", "private/pom.xml", "", "work/shared.jar", "shared", "own/job/pom.xml", "")
+	testkit.InFolder(t, "private/x.jar", "secret", "private/pom.xml", "",
+		"work/shared.jar", "shared", "own/job/pom.xml", "")
 	private, err := filepath.Abs("private")
 	testkit.Must(t, err)
 	testkit.Must(t, os.Symlink(filepath.Join(private, "x.jar"), "own/link.jar"))
@@ -204,7 +213,8 @@ func TestAScenarioReadsOnlyWhatItMay(t *testing.T) {
 }
 
 func TestFindScenarios(t *testing.T) {
-	testkit.InFolder(t, "t/a/scenario.yaml", "", "t/b.yml", "steps: [", "t/lab.yaml", "", "t/compose.yaml", "services: {}", "t/.git/c.yaml", "steps: []")
+	testkit.InFolder(t, "t/a/scenario.yaml", "", "t/b.yml", "steps: [", "t/lab.yaml", "",
+		"t/compose.yaml", "services: {}", "t/.git/c.yaml", "steps: []")
 	found, err := FindScenarios("t")
 	testkit.Must(t, err)
 	testkit.Equal(t, found, []string{filepath.FromSlash("t/a/scenario.yaml"), filepath.FromSlash("t/b.yml")})

@@ -51,8 +51,14 @@ func (m Matrix) Load(arguments []string) (cases []Case, err error) {
 
 // Pairs puts every Flink version with every Kafka version, and refuses one that is unknown.
 func (m Matrix) Pairs() (pairs []labfile.Overrides, err error) {
-	flinks, badFlink := exact(m.Flink, func(v string) (string, error) { r, err := versions.FindFlink(v); return r.Version, err })
-	kafkas, badKafka := exact(m.Kafka, func(v string) (string, error) { r, err := versions.FindKafka(v); return r.Version, err })
+	flinks, badFlink := exact(m.Flink, func(v string) (string, error) {
+		release, err := versions.FindFlink(v)
+		return release.Version, err
+	})
+	kafkas, badKafka := exact(m.Kafka, func(v string) (string, error) {
+		release, err := versions.FindKafka(v)
+		return release.Version, err
+	})
 	for _, flink := range flinks {
 		for _, kafka := range kafkas {
 			pairs = append(pairs, labfile.Overrides{Preset: m.Preset, Flink: flink, Kafka: kafka})
@@ -84,22 +90,23 @@ func exact(names []string, find func(string) (string, error)) (releases []string
 // load blames the versions for a failure only if the scenario loads on others.
 func (m Matrix) load(name string, pairs []labfile.Overrides) ([]Case, error) {
 	cases, errs := make([]Case, len(pairs)), make([]error, len(pairs))
-	var sound *Scenario
+	var loaded *Scenario
 	for i, pair := range pairs {
-		if cases[i].Scenario, errs[i] = LoadScenario(name, LoadOptions{Overrides: pair, Allow: m.Allow}); errs[i] == nil {
-			sound, cases[i].Result = cases[i].Scenario, newResult(cases[i].Scenario)
+		cases[i].Scenario, errs[i] = LoadScenario(name, LoadOptions{Overrides: pair, Allow: m.Allow})
+		if errs[i] == nil {
+			loaded, cases[i].Result = cases[i].Scenario, newResult(cases[i].Scenario)
 		}
 	}
-	if sound == nil {
+	if loaded == nil {
 		return nil, errs[0]
 	}
 	for i, err := range errs {
 		if err != nil {
-			cases[i].Result = impossible(sound, pairs[i], err)
+			cases[i].Result = impossible(loaded, pairs[i], err)
 		}
 	}
 	if m.Shared {
-		return cases, checkShared(sound)
+		return cases, checkShared(loaded)
 	}
 	return cases, nil
 }

@@ -18,7 +18,8 @@ type ownLab struct {
 func (*ownLab) title() string { return "Start the lab" }
 
 func (o *ownLab) enter(ctx context.Context, scenario *Scenario) (*stack.Lab, error) {
-	return o.host.Up(ctx, TemporaryName(scenario.ID), scenario.Lab, stack.UpOptions{Stock: o.options.Stock, Temporary: !o.options.Keep})
+	options := stack.UpOptions{Stock: o.options.Stock, Temporary: !o.options.Keep}
+	return o.host.Up(ctx, TemporaryName(scenario.ID), scenario.Lab, options)
 }
 
 func (*ownLab) leave(ctx context.Context, run *Attached) error {

@@ -24,7 +24,8 @@ func TestAStepHidesTheSecretsOfLaterOnes(t *testing.T) {
 		return problem.Failure(echo).Try(echo).WithLog(echo)
 	})
 	saved, _ := json.Marshal(results)
-	if text := string(saved) + err.Error(); strings.Contains(text, "hunter") || strings.Count(text, "saw ****** and ******") != 9 {
+	text := string(saved) + err.Error()
+	if strings.Contains(text, "hunter") || strings.Count(text, "saw ****** and ******") != 9 {
 		t.Errorf("got %s", text)
 	}
 }

@@ -22,6 +22,13 @@ func TestNamedTopics(t *testing.T) {
 	}
 }
 
+func TestTopicsInReadsOnlyOptions(t *testing.T) {
+	const statement = "CREATE TABLE t (a INT) -- 'topic' = 'old'\nWITH (${kafka}, 'topic' /* new */ = 'a')"
+	if got := TopicsIn(statement, nil); !slices.Equal(got, []string{"a"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestPrintedFindsTextsAcrossWritesAndPastItsLimit(t *testing.T) {
 	out := newPrinted([]string{"needle", "absent"})
 	for _, piece := range []string{"first\n", strings.Repeat("x", maxOutput), "nee", "dle"} {

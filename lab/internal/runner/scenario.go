@@ -59,7 +59,8 @@ func Run(ctx context.Context, host *stack.Host, scenario *Scenario, options Opti
 	if result.Failure != nil && ctx.Err() == nil && options.Evidence != "" {
 		result.saveEvidence(ctx, lab, options.Evidence)
 	}
-	if result.Lab.Kept = options.Keep; !options.Keep {
+	result.Lab.Kept = options.Keep
+	if !options.Keep {
 		result.leave(ctx, provider, run)
 	}
 	result.Duration = time.Since(result.Start)

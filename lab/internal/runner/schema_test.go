@@ -64,7 +64,8 @@ func TestSchemaAcceptsWhatLoads(t *testing.T) {
 func TestSchemaRefusesSlips(t *testing.T) {
 	for _, text := range []string{
 		"title: x", "steps: [prodce: {}]", "steps: [{sql: a, cancel: }]", "steps: [expect: {records: []}]",
-		"steps: [checkpoint: {within: 5}]", "{steps: [cancel], lab: {preset: x}}", "{steps: [cancel], lab: {kafka: {brokers: two}}}",
+		"steps: [checkpoint: {within: 5}]", "{steps: [cancel], lab: {preset: x}}",
+		"{steps: [cancel], lab: {kafka: {brokers: two}}}",
 	} {
 		if checkSchema(t, labfile.KindScenario, text) == nil {
 			t.Errorf("the schema accepts %s", text)

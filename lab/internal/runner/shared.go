@@ -48,7 +48,7 @@ func (s *sharedLab) enter(ctx context.Context, scenario *Scenario) (*stack.Lab, 
 	if err := checkShared(scenario); err != nil {
 		return nil, err
 	}
-	// Runs take turns: two at once would both find a topic missing, and then read each other's records.
+	// Only one run at a time: two at once would both find a topic missing, and then read each other's records.
 	unlock, err := workdir.Dir(s.lab.Dir).LockRuns(progress.With(ctx, func(event progress.Event) {
 		if event.Kind == progress.Began { // a step hides its phases, and this wait needs its reason shown
 			progress.Notice(ctx, "Waiting for another run on the lab %s.", s.lab.Name)

@@ -63,7 +63,7 @@ type inputs struct {
 func (s Step) verbs() (set []verb) {
 	for _, field := range reflect.ValueOf(s).Fields() {
 		if field.Kind() == reflect.Pointer && !field.IsNil() {
-			set = append(set, field.Interface().(verb)) //nolint:forcetypeassert // a test checks every field
+			set = append(set, field.Interface().(verb))
 		}
 	}
 	return set

@@ -65,7 +65,8 @@ func (*Cancel) noteLostWork(ctx context.Context, r *Attached) error {
 		}
 		stable, _ := r.kafka.client.StableEnds(ctx, topic)
 		if ends, err := r.kafka.client.Ends(ctx, topic); err == nil && !slices.Equal(stable, ends) {
-			r.step.note("This aborts an open transaction on topic %s, so no check will see its records. A checkpoint step commits them.", topic)
+			r.step.note("This aborts an open transaction on topic %s, so no check will see its records. "+
+				"A checkpoint step commits them.", topic)
 		}
 	}
 	return err

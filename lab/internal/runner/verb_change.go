@@ -81,7 +81,9 @@ func (ch *Change) check(c *stepChecker) {
 
 // expandServices replaces each group with its members.
 func (ch *Change) expandServices(c *stepChecker) {
-	groups := map[string][]string{"flink": c.lab.FlinkServices(), "taskmanagers": c.lab.Taskmanagers(), "kafka": c.lab.Brokers()}
+	groups := map[string][]string{
+		"flink": c.lab.FlinkServices(), "taskmanagers": c.lab.Taskmanagers(), "kafka": c.lab.Brokers(),
+	}
 	if len(ch.Services) == 0 {
 		ch.Services = groups["flink"]
 		return
@@ -112,7 +114,8 @@ func (ch *Change) checkFiles(c *stepChecker) {
 	for i, pattern := range ch.Remove {
 		c.Report(&ch.Remove[i], checkInFolder(pattern))
 		if _, err := path.Match(pattern, ""); err != nil {
-			c.Report(&ch.Remove[i], problem.Input("%q is not a file pattern", yamldoc.Clip(pattern)).Try("Close each [ with a ]."))
+			c.Report(&ch.Remove[i], problem.Input("%q is not a file pattern", yamldoc.Clip(pattern)).
+				Try("Close each [ with a ]."))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(ch.Write)) {
@@ -125,7 +128,8 @@ func (ch *Change) checkFiles(c *stepChecker) {
 
 func checkInFolder(name string) error {
 	if !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, `\:`) || spec.HasControl(name) {
-		return problem.Input("%q is not a path in the service's folder", yamldoc.Clip(name)).Try("Write it as conf/log4j.properties is, with no .. and no leading slash.")
+		return problem.Input("%q is not a path in the service's folder", yamldoc.Clip(name)).
+			Try("Write it as conf/log4j.properties is, with no .. and no leading slash.")
 	}
 	return nil
 }

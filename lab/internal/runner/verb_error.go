@@ -158,11 +158,13 @@ func (e *Error) match(r *Attached, thrown error) error {
 		}
 	}
 	text, echoes := message+"\n"+p.Log+"\n"+p.Next, r.sql.echoes(e)
-	missing := slices.DeleteFunc(slices.Clone(e.Contains), func(sought string) bool { return echoes.shows(text, sought, true) })
+	found := func(sought string) bool { return echoes.shows(text, sought, true) }
+	missing := slices.DeleteFunc(slices.Clone(e.Contains), found)
 	if len(missing) > 0 {
 		return fmt.Errorf("the error does not contain %s: %w", quoted(missing), thrown)
 	}
-	seen := &Sighting{Service: spec.SQLClient, Source: "statement", Message: cmp.Or(flink.RootCause(p.Log), p.Error()), Log: p.Log}
+	cause := cmp.Or(flink.RootCause(p.Log), p.Error())
+	seen := &Sighting{Service: spec.SQLClient, Source: "statement", Message: cause, Log: p.Log}
 	if ofJob {
 		seen.Service, seen.Source = cmp.Or(failure.Host, spec.Jobmanager), "job"
 	} else if e.Submit != nil {

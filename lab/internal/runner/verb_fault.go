@@ -27,7 +27,8 @@ type Fault struct {
 // Help describes each key.
 func (Fault) Help() map[string]string {
 	return map[string]string{
-		"kill":         "Kills this service without warning. Here and below, taskmanager is the one that runs the last job.",
+		"kill": "Kills this service without warning. " +
+			"Here and below, taskmanager is the one that runs the last job.",
 		"start":        "Starts this service after a kill.",
 		"restart":      "Stops this service and starts it again.",
 		"pause":        "Freezes this service.",
@@ -64,9 +65,11 @@ func (f *Fault) check(c *stepChecker) {
 		c.Report(&f.UpdateKeytab, problem.Input("updateKeytab goes with rotateKey"))
 	case f.RotateKey == "":
 	case !c.model.NeedKerberos():
-		c.Report(&f.RotateKey, problem.Input("rotateKey needs a KDC, and this lab has none").Try("Use the preset kerberos or kerberos-ssl."))
+		c.Report(&f.RotateKey, problem.Input("rotateKey needs a KDC, and this lab has none").
+			Try("Use the preset kerberos or kerberos-ssl."))
 	default:
-		c.Report(&f.RotateKey, spec.NameRule{What: "a principal", Marks: "._-/@", First: "_", Most: 256}.Check(f.RotateKey))
+		rule := spec.NameRule{What: "a principal", Marks: "._-/@", First: "_", Most: 256}
+		c.Report(&f.RotateKey, rule.Check(f.RotateKey))
 	}
 }
 

@@ -25,7 +25,10 @@ func (s *jobSet) waitable(ctx context.Context, verb string) (jobs []*pipeline.Jo
 		state, listed := find(states, j.ID)
 		// A change that restarts the jobmanager ends its jobs on purpose. Only an expect misses them.
 		endedByChange := !listed && j.lostTo == "change" && verb != "expect"
-		if j.ended || endedByChange || state.State == flink.Failed && s.accounted(j, s.cluster.LastFailure(ctx, state)) {
+		if j.ended || endedByChange {
+			continue
+		}
+		if state.State == flink.Failed && s.accounted(j, s.cluster.LastFailure(ctx, state)) {
 			continue
 		}
 		if host := s.blockingTaskmanager(ctx, state); host != "" {

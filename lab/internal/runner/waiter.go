@@ -67,7 +67,8 @@ func (w *waiter) awaitStart(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.Jobs = slices.DeleteFunc(w.jobs.ownAndListed(p.Jobs), func(j *pipeline.Job) bool { return w.jobs.own(j.ID).awaited })
+	awaited := func(j *pipeline.Job) bool { return w.jobs.own(j.ID).awaited }
+	p.Jobs = slices.DeleteFunc(w.jobs.ownAndListed(p.Jobs), awaited)
 	within := DefaultWithin
 	for _, j := range p.Jobs {
 		w.jobs.own(j.ID).awaited = true
