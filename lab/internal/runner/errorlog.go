@@ -24,8 +24,8 @@ var errFound = errors.New("found")
 // logMark is a place in a service's log. Only the lines after it count.
 type logMark struct {
 	since time.Time
-	// line, unless empty, is what lab has written there. The engine gives a line the time at
-	// which it reads it, so by the time alone an earlier line could pass for a later one.
+	// line, unless empty, is a marker that lab has written to the log. The time alone is not enough:
+	// the engine stamps a line when it reads it, so an earlier line could look like a later one.
 	line string
 }
 

@@ -15,7 +15,8 @@ import (
 const (
 	// recoveryLimit is how long jobs may take to run again once a fault is undone.
 	recoveryLimit = 3 * time.Minute
-	// markLimit bounds noting how far the jobs have read. It outlasts Flink's default cache of metrics.
+	// markLimit is the timeout for recording how far the jobs have read.
+	// It is longer than the time for which Flink caches metrics by default.
 	markLimit = 30 * time.Second
 )
 
@@ -42,7 +43,8 @@ type disruption struct {
 
 type serviceAction func(ctx context.Context, service string) error
 
-// disrupt takes such a step. It allows no failure that came before it, or that it cannot have caused.
+// disrupt does the work of such a step, and lets the jobs throw the exceptions that it can cause.
+// Any other exception, or one from before the step, still fails the scenario.
 // If it leaves nothing broken, it returns once the jobs run again.
 func (in *injector) disrupt(ctx context.Context, d disruption) error {
 	if err := in.jobs.check(ctx, in.jobs.list); err != nil {

@@ -16,7 +16,7 @@ func newestFirst(jobs []flink.Job) []flink.Job {
 	return jobs
 }
 
-// noJob prefers the reason why no job runs to the fact.
+// noJob is the error of a step that needs a running job. If a job has failed, it is that job's exception.
 func (s *jobSet) noJob(ctx context.Context) error {
 	if last := s.lastException(ctx); last != nil {
 		return last.Problem()
@@ -48,7 +48,7 @@ func (s *jobSet) whenWorking(
 	})
 }
 
-// cancelFrom cancels and forgets all jobs but the first so many.
+// cancelFrom cancels and forgets all jobs but those before the index first.
 func (s *jobSet) cancelFrom(ctx context.Context, first int) error {
 	var ids []string
 	for _, j := range s.list[first:] {

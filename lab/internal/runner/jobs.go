@@ -143,7 +143,7 @@ func (s *jobSet) own(id string) *job {
 	return nil
 }
 
-// lastException returns the newest exception of any job, as a clue to why records are missing.
+// lastException returns the newest exception of any job, as a hint at why records are missing.
 func (s *jobSet) lastException(ctx context.Context) (last *flink.Failure) {
 	if s.faults.outOfReach(spec.Jobmanager) {
 		return nil

@@ -159,7 +159,7 @@ func TestStepsThatAreRefused(t *testing.T) {
 			_, err := loadSteps(t, steps)
 			testkit.Refused(t, err, want)
 			if strings.Contains(err.Error(), "problems:") {
-				t.Errorf("one slip gave %v", err)
+				t.Errorf("one mistake gave %v", err)
 			}
 		})
 	}

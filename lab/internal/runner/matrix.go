@@ -70,7 +70,8 @@ func (m Matrix) Pairs() (pairs []labfile.Overrides, err error) {
 // exact returns each release that is named, once. For none it returns "", the scenario's own.
 func exact(names []string, find func(string) (string, error)) (releases []string, err error) {
 	for _, name := range names {
-		if name = strings.TrimSpace(name); name == "" {
+		name = strings.TrimSpace(name)
+		if name == "" {
 			continue
 		}
 		release, err := find(name)

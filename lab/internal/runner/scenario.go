@@ -34,7 +34,8 @@ func Run(ctx context.Context, host *stack.Host, scenario *Scenario, options Opti
 	setUp := StepResult{Verb: "up", Title: provider.title()}
 	var lab *stack.Lab
 	err := record(ctx, &setUp, sqltext.Mask, func(ctx context.Context) (err error) {
-		if lab, err = provider.enter(ctx, scenario); lab != nil {
+		lab, err = provider.enter(ctx, scenario)
+		if lab != nil {
 			settings := lab.Spec
 			settings.Kafka.Topics = scenario.Lab.Kafka.Topics // a shared lab's own are not the scenario's
 			result.Lab, err = Describe(lab.Name, settings), lab.MaskError(err)
@@ -67,7 +68,7 @@ func Run(ctx context.Context, host *stack.Host, scenario *Scenario, options Opti
 	return result
 }
 
-// labProvider is where a scenario runs.
+// labProvider gives a scenario its lab, and cleans up afterwards.
 type labProvider interface {
 	title() string
 	// enter returns a lab, even with an error, if there is something to leave.

@@ -28,7 +28,7 @@ func (s *topicReads) allowMore(name string) {
 	}
 }
 
-// open goes on from the last expect, except that the final state of an upsert topic takes all of it.
+// open reads on from where the last expect stopped. An upsert topic is read from its start, to get its final state.
 func (s *topicReads) open(ctx context.Context, step *Expect) (*topic, error) {
 	client, err := s.kafka.connect()
 	if err != nil {

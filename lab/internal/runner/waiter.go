@@ -58,7 +58,7 @@ func (w *waiter) rest(ctx context.Context, goal pipeline.Goal) (pipeline.Outcome
 	return outcome, err
 }
 
-// awaitStart waits for new jobs to fix where they start, before a step writes what they must read.
+// awaitStart waits for new jobs to choose their first offsets, before a step writes what they must read.
 func (w *waiter) awaitStart(ctx context.Context) error {
 	if !slices.ContainsFunc(w.jobs.list, func(j *job) bool { return !j.awaited }) {
 		return nil
