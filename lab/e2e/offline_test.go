@@ -129,7 +129,7 @@ func explainsHostProblems(i *island) {
 	i.Fails(3, []string{"Docker is not installed"},
 		"DOCKER_HOST=unix://"+i.root+"/absent.sock", "PATH="+i.Dir, program, "up", "kerberos")
 
-old := i.Write("old/cli-plugins/docker-compose", oldCompose)
+	old := i.Write("old/cli-plugins/docker-compose", oldCompose)
 	i.Check(os.Chmod(old, 0o755))
 	i.Fails(3, []string{"2.3.3", "too old", "2.20 or later"},
 		"DOCKER_CONFIG="+filepath.Join(i.Dir, "old"), "lab", "up", "plaintext")

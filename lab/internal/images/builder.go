@@ -84,7 +84,9 @@ func (b *builder) findOrCreate(ctx context.Context, name string, create func() e
 		return image, err
 	}
 	err = b.cache.Locked(ctx, name, func() error {
-		if image, ok, err = b.find(ctx, name); ok || err != nil {
+		// Another process may have created it while this one waited for the lock.
+		image, ok, err = b.find(ctx, name)
+		if ok || err != nil {
 			return err
 		}
 		if err := create(); err != nil {
