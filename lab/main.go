@@ -18,8 +18,9 @@ import (
 const (
 	// exitClosedPipe is what a shell reports for a program that SIGPIPE has ended.
 	exitClosedPipe = 141
-	// signalEcho is how long further signals count as the first. `timeout` and a closing terminal send two at once.
-	signalEcho = 500 * time.Millisecond
+	// repeatedSignal is how long further signals count as the first one.
+	// `timeout` and a closing terminal send two at once.
+	repeatedSignal = 500 * time.Millisecond
 )
 
 var errClosedPipe = errors.New("nothing reads the output any more")
@@ -32,7 +33,7 @@ func run() int {
 	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal lets a command clean up; a later one ends it at once.
 	context.AfterFunc(signalled, func() {
-		time.AfterFunc(signalEcho, func() {
+		time.AfterFunc(repeatedSignal, func() {
 			stop()
 			fmt.Fprintln(os.Stderr, "\nCleaning up. Another Ctrl-C quits at once, and leaves the rest undone.")
 		})

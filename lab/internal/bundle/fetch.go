@@ -52,7 +52,7 @@ func pullPackages(ctx context.Context, host *stack.Host, needs []Need) error {
 	}
 	group.Go(func() error { _, err := host.Jars(ctx, jars); return err })
 	if hasJobs(needs) {
-		// With the tools at hand, a job that the user has edited builds with no network too.
+		// With the build tools, a job that the user has edited builds with no network too.
 		group.Go(func() error { _, err := host.Images.Maven.JobTools(ctx); return err })
 	}
 	return group.Wait()

@@ -46,7 +46,8 @@ func Open(ctx context.Context, path string) (*Bundle, error) {
 	if _, explained := errors.AsType[*problem.Problem](err); explained || ctx.Err() != nil {
 		return nil, err
 	}
-	return nil, problem.Input("%s is damaged or is not a bundle: %w", path, err).Try("Copy it again from where it was saved.")
+	return nil, problem.Input("%s is damaged or is not a bundle: %w", path, err).
+		Try("Copy it again from where it was saved.")
 }
 
 // Close closes the bundle's file.
@@ -91,7 +92,8 @@ func (b *Bundle) checkManifest() error {
 	room := uint64(maxUnpackedGiB << 30)
 	for _, file := range b.zipped.File {
 		if file.UncompressedSize64 > room {
-			return problem.Input("the bundle holds more than the limit of %d GiB", maxUnpackedGiB).Try("Save several smaller ones.")
+			return problem.Input("the bundle holds more than the limit of %d GiB", maxUnpackedGiB).
+				Try("Save several smaller ones.")
 		}
 		room -= file.UncompressedSize64
 	}
@@ -126,7 +128,8 @@ func (b *Bundle) read(ctx context.Context, name string, use func(io.Reader) erro
 // Load puts the bundle's images in the engine and its files in the cache. What is there already is kept.
 func (b *Bundle) Load(ctx context.Context, host *stack.Host) error {
 	if b.Recipes != images.Recipes() {
-		progress.Notice(ctx, "Another release of lab saved this bundle. This one builds its images differently, and may still need the network.")
+		progress.Notice(ctx, "Another release of lab saved this bundle. "+
+			"This one builds its images differently, and may still need the network.")
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {

@@ -29,10 +29,12 @@ func NewTarget(path, platform string) (Target, error) {
 		return Target{}, err
 	}
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-		return Target{}, problem.Input("there is no folder %s", filepath.Dir(path)).Try("Make it, or choose another with -o.")
+		return Target{}, problem.Input("there is no folder %s", filepath.Dir(path)).
+			Try("Make it, or choose another with -o.")
 	}
 	if _, err := os.Lstat(path); err == nil && !looksLikeBundle(path) {
-		return Target{}, problem.Input("%s exists and is not a bundle", path).Try("Remove it, or choose another name with -o.")
+		return Target{}, problem.Input("%s exists and is not a bundle", path).
+			Try("Remove it, or choose another name with -o.")
 	}
 	return Target{path, arch}, nil
 }
@@ -47,7 +49,7 @@ func looksLikeBundle(path string) bool {
 }
 
 // Save fetches the needs and writes them as one file, which appears whole or not at all.
-// The host must be newly opened: the bundle gets all that it has handed out.
+// The host must be newly opened: the bundle gets every image and jar that the host has used.
 func Save(ctx context.Context, host *stack.Host, needs []Need, target Target) (Manifest, error) {
 	pull := Pull
 	if target.arch != runtime.GOARCH {
@@ -77,7 +79,8 @@ func Save(ctx context.Context, host *stack.Host, needs []Need, target Target) (M
 
 func explainWrite(path string, err error) error {
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, fs.ErrPermission) {
-		return problem.Env("cannot write %s: %w", path, err).Try("Choose a folder with room, and that you can write to, with -o.")
+		return problem.Env("cannot write %s: %w", path, err).
+			Try("Choose a folder with room, and that you can write to, with -o.")
 	}
 	return err
 }
@@ -91,7 +94,8 @@ func members(ctx context.Context, host *stack.Host, manifest Manifest) []member 
 		all = append(all, member{entryMember(key), func(w io.Writer) error {
 			dir, ok := host.Cache.Lookup(key)
 			if !ok {
-				return problem.Env("the cached %s changed while the bundle was written", key).Try("Run the command again.")
+				return problem.Env("the cached %s changed while the bundle was written", key).
+					Try("Run the command again.")
 			}
 			return writeTar(w, dir)
 		}})

@@ -10,7 +10,7 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-func (a *app) connectCommand() *cobra.Command {
+func newConnectCommand(env *environment) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "connect sql|properties|jaas|krb5|kcat|env|flink|SERVICE",
 		Short: "Print settings that reach the lab's Kafka, Flink or another service, secrets included",
@@ -24,19 +24,21 @@ func (a *app) connectCommand() *cobra.Command {
   env         export lines for a shell; kcat needs them under Kerberos
   flink       a file for curl -K, with the token of the REST API and the SQL gateway
   SERVICE     export lines for a client of a service that the lab file lists under services`,
-		Example: "  eval \"$(lab connect env)\" && kcat -L\n" +
-			"  lab connect flink | curl -K - http://127.0.0.1:7081/jobs/overview\n" +
-			"  eval \"$(lab connect postgres)\" && psql",
+		Example: examples(
+			"eval \"$(lab connect env)\" && kcat -L",
+			"lab connect flink | curl -K - http://127.0.0.1:7081/jobs/overview",
+			"eval \"$(lab connect postgres)\" && psql",
+		),
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeForms,
 		RunE: func(command *cobra.Command, args []string) error {
-			lab, err := a.findLab(command)
+			lab, err := env.findLab(command)
 			if err != nil {
 				return err
 			}
 			settings, err := lab.Connect(args[0])
 			if err == nil {
-				_, err = io.WriteString(a.stdout, settings)
+				_, err = io.WriteString(env.stdout, settings)
 			}
 			return err
 		},

@@ -43,21 +43,26 @@ type consumer struct {
 	unread error
 }
 
-func (a *app) consumeCommand() *cobra.Command {
+func newConsumeCommand(env *environment) *cobra.Command {
 	c := &consumer{}
 	command := &cobra.Command{
 		Use:   "consume TOPIC",
 		Short: "Print a topic's committed records, one a line",
 		Long: "Prints the records of a topic from its start. It stops at the current end, unless\n" +
 			"--count, --timeout or --follow makes it wait for more, and for the topic to be created.",
-		Example: "  lab consume alerts\n  lab consume alerts --count 3 --timeout 30s\n  lab consume alerts --follow --envelope",
-		Args:    cobra.ExactArgs(1),
+		Example: examples(
+			"lab consume alerts",
+			"lab consume alerts --count 3 --timeout 30s",
+			"lab consume alerts --follow --envelope",
+		),
+		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			c.topic = args[0]
 			if err := c.check(command); err != nil {
 				return err
 			}
-			return a.withKafka(command, func(client *kafka.Client) error { return c.run(command.Context(), client, a.stdout) })
+			consume := func(client *kafka.Client) error { return c.run(command.Context(), client, env.stdout) }
+			return env.withKafka(command, consume)
 		},
 	}
 	flags := command.Flags()
@@ -75,7 +80,8 @@ func (c *consumer) check(command *cobra.Command) error {
 		return problem.Input("--count cannot be %d", c.count).Try("Give 1 or more, or leave it out to read to the end.")
 	}
 	if command.Flags().Changed("timeout") && c.timeout <= 0 {
-		return problem.Input("--timeout cannot be %s", c.timeout).Try("Give a time such as 30s, or use --follow to wait without end.")
+		return problem.Input("--timeout cannot be %s", c.timeout).
+			Try("Give a time such as 30s, or use --follow to wait without end.")
 	}
 	if c.count > 0 && c.timeout == 0 && !c.follow {
 		c.timeout = countTimeout
@@ -86,7 +92,8 @@ func (c *consumer) check(command *cobra.Command) error {
 func (c *consumer) waits() bool { return c.follow || c.timeout > 0 }
 
 func (c *consumer) run(ctx context.Context, client *kafka.Client, stdout io.Writer) error {
-	c.reader = client.NewReader(c.topic, kafka.ReadOptions{Uncommitted: c.uncommitted, Snapshot: !c.waits(), Wait: fetchWait})
+	options := kafka.ReadOptions{Uncommitted: c.uncommitted, Snapshot: !c.waits(), Wait: fetchWait}
+	c.reader = client.NewReader(c.topic, options)
 	c.out = bufio.NewWriterSize(stdout, 256<<10)
 	c.unread = problem.Env("Kafka did not answer within %s", c.timeout).Try("Allow more time, or look at `lab status`.")
 	err := wait.For(ctx, "records", cmp.Or(c.timeout, forever), c.read)
@@ -94,7 +101,8 @@ func (c *consumer) run(ctx context.Context, client *kafka.Client, stdout io.Writ
 		return nil
 	}
 	if c.reader.HeldBack() {
-		progress.Notice(ctx, "More records wait behind an open transaction, which Flink commits at a checkpoint. --uncommitted shows them.")
+		progress.Notice(ctx, "More records wait behind an open transaction, which Flink commits at a checkpoint. "+
+			"--uncommitted shows them.")
 	}
 	_, late := errors.AsType[*wait.Timeout](err)
 	switch {
@@ -135,7 +143,8 @@ func (c *consumer) print(record records.Record) error {
 	if _, err := c.out.Write(c.layout.AppendLine(c.out.AvailableBuffer(), &record)); err != nil {
 		return err
 	}
-	if c.printed++; c.printed == c.count {
+	c.printed++
+	if c.printed == c.count {
 		return errEnoughRecords
 	}
 	return nil

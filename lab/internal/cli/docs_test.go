@@ -35,7 +35,7 @@ var (
 )
 
 // exampleServices are what the pages call a service of the user's own.
-var exampleServices = []string{"NAME", "SERVICE", "redis", "web"}
+var exampleServices = []string{"NAME", "SERVICE", "memcached"}
 
 func examplesIn(code string, whole bool) (examples []example) {
 	code = strings.ReplaceAll(code, "\\\n", "")
@@ -66,7 +66,7 @@ func (e example) check() error {
 	if err != nil {
 		return err
 	}
-	root := (&app{}).rootCommand()
+	root := newRootCommand(&environment{})
 	root.InitDefaultCompletionCmd()
 	command, rest, err := root.Find(words)
 	if err != nil {
@@ -132,7 +132,8 @@ func TestCommandLinesInThePagesParse(t *testing.T) {
 }
 
 func TestCommandLinesInTheHelpParse(t *testing.T) {
-	for left := []*cobra.Command{(&app{}).rootCommand()}; len(left) > 0; left = append(left[1:], left[0].Commands()...) {
+	root := newRootCommand(&environment{})
+	for left := []*cobra.Command{root}; len(left) > 0; left = append(left[1:], left[0].Commands()...) {
 		checkAll(t, left[0].CommandPath(), append(examplesIn(left[0].Example, true), examplesInPage(left[0].Long)...))
 	}
 }
@@ -140,7 +141,8 @@ func TestCommandLinesInTheHelpParse(t *testing.T) {
 func TestWrongCommandLinesAreNoticed(t *testing.T) {
 	for _, page := range []string{
 		"`lab upp`", "`lab up --flnk V`", "`lab workshop stert`", "`lab connect jass`", "`A=b lab up -z`",
-		"```sh\nlab up | lab consume\n```", "```sh\neval \"$(lab conect env)\"\n```", "```\n$ bin/lab consume a --count many\n```",
+		"```sh\nlab up | lab consume\n```", "```sh\neval \"$(lab conect env)\"\n```",
+		"```\n$ bin/lab consume a --count many\n```",
 	} {
 		if !slices.ContainsFunc(examplesInPage(page), func(e example) bool { return e.check() != nil }) {
 			t.Errorf("%q passed", page)

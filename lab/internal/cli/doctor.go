@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -9,7 +10,7 @@ import (
 	"flinklab/lab/internal/problem"
 )
 
-func (a *app) doctorCommand() *cobra.Command {
+func newDoctorCommand(env *environment) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "doctor",
@@ -20,8 +21,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			report := doctor.Examine(command.Context())
 			if !asJSON {
-				a.printChecks(report)
-			} else if err := a.printJSON(report); err != nil {
+				printChecks(env.stdout, report)
+			} else if err := writeJSON(env.stdout, report); err != nil {
 				return err
 			}
 			if !report.Ready {
@@ -34,17 +35,17 @@ func (a *app) doctorCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) printChecks(report doctor.Report) {
+func printChecks(w io.Writer, report doctor.Report) {
 	marks := map[doctor.Status]string{doctor.OK: "✓", doctor.Warning: "!", doctor.Failed: "✗"}
 	for _, check := range report.Checks {
-		fmt.Fprintf(a.stdout, "%s %-8s %s\n", marks[check.Status], check.ID, check.Detail)
+		fmt.Fprintf(w, "%s %-8s %s\n", marks[check.Status], check.ID, check.Detail)
 		if check.Fix != "" {
-			fmt.Fprintf(a.stdout, "%10s %s\n", "", check.Fix)
+			fmt.Fprintf(w, "%10s %s\n", "", check.Fix)
 		}
 	}
 	if report.Ready {
-		fmt.Fprintln(a.stdout, "\nThis machine can run labs.")
+		fmt.Fprintln(w, "\nThis machine can run labs.")
 	} else {
-		fmt.Fprintln(a.stdout, "\nThis machine cannot run labs yet.")
+		fmt.Fprintln(w, "\nThis machine cannot run labs yet.")
 	}
 }

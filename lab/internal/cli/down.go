@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -13,37 +14,44 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-func (a *app) downCommand() *cobra.Command {
-	var purge, all bool
+type downOptions struct {
+	purge, all bool
+}
+
+func newDownCommand(env *environment) *cobra.Command {
+	var options downOptions
 	command := &cobra.Command{
 		Use:   "down",
 		Short: "Remove a lab's containers and networks",
 		Long: "Remove a lab's containers and networks. Running jobs end. The lab's folder stays, with its\n" +
 			"topics, checkpoints, savepoints and your edits, and `lab up` goes on from there.",
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			labs, strays, err := a.labsToTakeDown(command, all)
-			for _, stray := range strays {
-				err = errors.Join(err, stray.Down(command.Context()))
-			}
-			for _, lab := range labs {
-				takeDown := lab.Down
-				if purge {
-					takeDown = lab.Purge
-				}
-				err = errors.Join(err, takeDown(command.Context()))
-			}
-			return err
-		},
+		RunE: func(command *cobra.Command, _ []string) error { return options.run(command, env) },
 	}
 	addNameFlag(command)
-	command.Flags().BoolVar(&purge, "purge", false, "also delete the lab's folder, apart from files that you added")
-	command.Flags().BoolVar(&all, "all", false, "every one of your labs")
+	command.Flags().BoolVar(&options.purge, "purge", false,
+		"also delete the lab's folder, apart from files that you added")
+	command.Flags().BoolVar(&options.all, "all", false, "every one of your labs")
 	command.MarkFlagsMutuallyExclusive("name", "all")
 	return command
 }
 
-func (a *app) labsToTakeDown(command *cobra.Command, all bool) ([]*stack.Lab, []stack.Stray, error) {
+func (o *downOptions) run(command *cobra.Command, env *environment) error {
+	labs, strays, err := labsToTakeDown(command, env.stderr, o.all)
+	for _, stray := range strays {
+		err = errors.Join(err, stray.Down(command.Context()))
+	}
+	for _, lab := range labs {
+		takeDown := lab.Down
+		if o.purge {
+			takeDown = lab.Purge
+		}
+		err = errors.Join(err, takeDown(command.Context()))
+	}
+	return err
+}
+
+func labsToTakeDown(command *cobra.Command, w io.Writer, all bool) ([]*stack.Lab, []stack.Stray, error) {
 	ctx := command.Context()
 	host, err := stack.Open(ctx)
 	if err != nil {
@@ -72,8 +80,8 @@ func (a *app) labsToTakeDown(command *cobra.Command, all bool) ([]*stack.Lab, []
 	}
 	lab, err := host.Find(ctx, name)
 	if errors.Is(err, stack.ErrNoLab) {
-		// What was asked for is so already, and a script may well ask twice.
-		fmt.Fprintf(a.stderr, "Nothing to do: %v. %s\n", err, problem.Of(err).Next)
+		// The lab is gone already, which is no error: a script may run this command twice.
+		fmt.Fprintf(w, "Nothing to do: %v. %s\n", err, problem.Of(err).Next)
 		return nil, nil, nil
 	} else if err != nil {
 		return nil, nil, err

@@ -9,15 +9,15 @@ import (
 	"flinklab/lab/internal/runtime"
 )
 
-func (a *app) execCommand() *cobra.Command {
+func newExecCommand(env *environment) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "exec SERVICE [--] [COMMAND [ARG...]]",
 		Short:   "Run a command, or a shell, in a service",
 		Long:    "Run a command in a service and exit with its status. Put -- before a command that has flags.",
-		Example: "  lab exec taskmanager1\n  lab exec kdc -- kadmin.local -p lab listprincs",
+		Example: examples("lab exec taskmanager1", "lab exec kdc -- kadmin.local -p lab listprincs"),
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			lab, err := a.findAnyLab(command)
+			lab, err := env.findAnyLab(command)
 			if err != nil {
 				return err
 			}
@@ -26,8 +26,9 @@ func (a *app) execCommand() *cobra.Command {
 				service := cmp.Or(lab.Model.Services.Find(args[0]), &model.Service{})
 				args = append(args, service.Shell())
 			}
+			interactive := isTerminal(env.stdin) && isTerminal(env.stdout)
 			status, err := lab.Containers.Exec(command.Context(), args[0], runtime.Command{
-				Args: args[1:], Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr, Terminal: a.interactive(),
+				Args: args[1:], Stdin: env.stdin, Stdout: env.stdout, Stderr: env.stderr, Terminal: interactive,
 			})
 			if err == nil && status != 0 {
 				return exitStatus(status)
@@ -38,5 +39,3 @@ func (a *app) execCommand() *cobra.Command {
 	addNameFlag(command)
 	return command
 }
-
-func (a *app) interactive() bool { return isTerminal(a.stdin) && isTerminal(a.stdout) }

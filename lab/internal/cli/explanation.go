@@ -17,11 +17,11 @@ const (
 
 // showExplanation tells what the log behind a failure shows: its known cause,
 // or else what its root cause adds to the message. The whole log is shown only with --trace.
-func (a *app) showExplanation(w io.Writer, message, log string) {
+func showExplanation(w io.Writer, message, log string, trace bool) {
 	if log = strings.TrimSpace(log); log == "" {
 		return
 	}
-	if a.trace {
+	if trace {
 		fmt.Fprintf(w, "\n%s\n", sqltext.Mask(log))
 	}
 	report, err := explainLog(context.Background(), strings.NewReader(log))
@@ -30,12 +30,12 @@ func (a *app) showExplanation(w io.Writer, message, log string) {
 	case err == nil && len(report.Causes) > 0:
 		fmt.Fprintln(w)
 		writeReport(w, report, false)
-	case a.trace:
+	case trace:
 		fmt.Fprintln(w, "\nThe catalogue has no entry for this error.")
 	case len(root) > 0:
 		fmt.Fprintf(w, "\n  %s\n", strings.Join(root, "\n  "))
 	}
-	if !a.trace && strings.Count(log, "\n") >= len(root) {
+	if !trace && strings.Count(log, "\n") >= len(root) {
 		fmt.Fprintln(w, "\nAdd --trace to see the whole log.")
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -13,18 +14,18 @@ import (
 	"flinklab/lab/internal/quote"
 )
 
-func (a *app) exportCommand() *cobra.Command {
+func newExportCommand(env *environment) *cobra.Command {
 	var dir string
 	command := &cobra.Command{
 		Use:   "export -o DIR",
 		Short: "Save a running lab as a scenario with no secrets",
-		Long: "Save a lab's versions, edits, statements, records and logs as a small scenario\n" +
+		Long: "Save a lab's versions, services, edits, statements, records and logs as a small scenario\n" +
 			"that `lab run` replays on another machine. A value that is not known to be harmless\n" +
 			"becomes a placeholder, which the replay fills from the environment variable of that name.",
-		Example: "  lab export -o ./bug-report",
+		Example: examples("lab export -o ./bug-report"),
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			lab, err := a.findLab(command)
+			lab, err := env.findLab(command)
 			if err != nil {
 				return err
 			}
@@ -34,7 +35,7 @@ func (a *app) exportCommand() *cobra.Command {
 				return err
 			})
 			if err == nil {
-				a.showExport(dir, summary)
+				showExport(env.stdout, dir, summary)
 			}
 			return err
 		},
@@ -45,17 +46,17 @@ func (a *app) exportCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) showExport(dir string, summary export.Summary) {
-	fmt.Fprintf(a.stdout, "Wrote to %s:\n", dir)
-	writeIndented(a.stdout, strings.Join(summary.Files, "\n"))
+func showExport(w io.Writer, dir string, summary export.Summary) {
+	fmt.Fprintf(w, "Wrote to %s:\n", dir)
+	writeIndented(w, strings.Join(summary.Files, "\n"))
 	if len(summary.LeftOut) > 0 {
-		fmt.Fprintln(a.stdout, "Left out:")
-		writeIndented(a.stdout, strings.Join(summary.LeftOut, "\n"))
+		fmt.Fprintln(w, "Left out:")
+		writeIndented(w, strings.Join(summary.LeftOut, "\n"))
 	}
 	if len(summary.Hidden) > 0 {
-		fmt.Fprintln(a.stdout, "Hidden values. To replay, set each as an environment variable:")
-		writeIndented(a.stdout, strings.Join(summary.Hidden, "\n"))
+		fmt.Fprintln(w, "Hidden values. To replay, set each as an environment variable:")
+		writeIndented(w, strings.Join(summary.Hidden, "\n"))
 	}
-	fmt.Fprintf(a.stdout, "It holds your records and jars, so read it before you share it. Replay it with:\n    lab run %s\n",
-		quote.Shell(filepath.Join(dir, labfile.ScenarioFile)))
+	fmt.Fprintln(w, "It holds your records and jars, so read it before you share it. Replay it with:")
+	fmt.Fprintf(w, "    lab run %s\n", quote.Shell(filepath.Join(dir, labfile.ScenarioFile)))
 }

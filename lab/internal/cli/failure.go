@@ -12,20 +12,20 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
-// fail shows an error with its explanation and next step, and returns its exit code.
-func (a *app) fail(err error) int {
+// showFailure shows an error with its explanation and next step, and returns its exit code.
+func showFailure(env *environment, err error) int {
 	if status, silent := errors.AsType[exitStatus](err); silent {
 		return int(status)
 	}
 	p := problem.Of(err)
-	fmt.Fprintf(a.stderr, "lab: %v\n", p)
-	if a.unaided {
-		a.showUnexplained(a.stderr, p.Log)
+	fmt.Fprintf(env.stderr, "lab: %v\n", p)
+	if env.unaided {
+		showUnexplained(env.stderr, p.Log, env.trace)
 	} else {
-		a.showExplanation(a.stderr, p.Error(), p.Log)
+		showExplanation(env.stderr, p.Error(), p.Log, env.trace)
 	}
 	if p.Next != "" {
-		fmt.Fprintln(a.stderr, p.Next)
+		fmt.Fprintln(env.stderr, p.Next)
 	}
 	return int(p.Kind)
 }

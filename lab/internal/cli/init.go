@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,15 +20,15 @@ type initOptions struct {
 	scenario, schema bool
 }
 
-func (a *app) initCommand() *cobra.Command {
+func newInitCommand(env *environment) *cobra.Command {
 	var options initOptions
 	command := &cobra.Command{
 		Use:     "init [FILE|FOLDER]",
 		Short:   "Write a commented lab file or scenario to start from",
-		Example: "  lab init --preset sasl-ssl --flink 1.20\n  lab init --scenario tests/orders",
+		Example: examples("lab init --preset sasl-ssl --flink 1.20", "lab init --scenario tests/orders"),
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return a.writeStarter(append(args, ".")[0], options)
+			return writeStarter(env.stdout, append(args, ".")[0], options)
 		},
 	}
 	flags := command.Flags()
@@ -39,7 +40,7 @@ func (a *app) initCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) writeStarter(file string, options initOptions) error {
+func writeStarter(w io.Writer, file string, options initOptions) error {
 	kind, next := labfile.KindLab, "lab up"
 	if options.scenario || filepath.Base(file) == labfile.ScenarioFile {
 		kind, next = labfile.KindScenario, "lab run"
@@ -63,7 +64,7 @@ func (a *app) writeStarter(file string, options initOptions) error {
 			return err
 		}
 	}
-	_, err = fmt.Fprintf(a.stdout, "Wrote %s. Edit it, then give it to `%s`.\n", file, next)
+	_, err = fmt.Fprintf(w, "Wrote %s. Edit it, then give it to `%s`.\n", file, next)
 	return err
 }
 

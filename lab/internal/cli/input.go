@@ -2,7 +2,7 @@ package cli
 
 import "context"
 
-// interruptibly returns when ctx ends, even if work waits for a standard input that never does.
+// interruptibly returns when ctx ends, even if work is still waiting for standard input.
 func interruptibly[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var result, none T
 	done := make(chan error, 1)

@@ -24,7 +24,8 @@ func TestAnInterruptEndsAWaitForInput(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, interrupt := context.WithCancel(t.Context())
 			defer interrupt()
-			if code := Run(ctx, []string{command}, silentInput{interrupt, t.Context().Done()}, io.Discard, io.Discard); code != exitInterrupted {
+			input := silentInput{interrupt, t.Context().Done()}
+			if code := Run(ctx, []string{command}, input, io.Discard, io.Discard); code != exitInterrupted {
 				t.Errorf("%s exits %d", command, code)
 			}
 		})

@@ -25,8 +25,8 @@ func completeLabNames(command *cobra.Command, _ []string, _ string) (names []str
 }
 
 // findLab returns the lab that a command means, which must be up.
-func (a *app) findLab(command *cobra.Command) (*stack.Lab, error) {
-	lab, err := a.findAnyLab(command)
+func (env *environment) findLab(command *cobra.Command) (*stack.Lab, error) {
+	lab, err := env.findAnyLab(command)
 	if err != nil {
 		return nil, err
 	}
@@ -34,9 +34,9 @@ func (a *app) findLab(command *cobra.Command) (*stack.Lab, error) {
 }
 
 // findAnyLab returns the lab that a command means, up or not.
-func (a *app) findAnyLab(command *cobra.Command) (*stack.Lab, error) {
+func (env *environment) findAnyLab(command *cobra.Command) (*stack.Lab, error) {
 	lab, err := openLab(command)
-	a.unaided = err == nil && workshop.Unaided(lab)
+	env.unaided = err == nil && workshop.Unaided(lab)
 	return lab, err
 }
 
@@ -53,8 +53,8 @@ func openLab(command *cobra.Command) (*stack.Lab, error) {
 }
 
 // withKafka runs work with the Kafka client of the lab that a command means.
-func (a *app) withKafka(command *cobra.Command, work func(*kafka.Client) error) error {
-	lab, err := a.findLab(command)
+func (env *environment) withKafka(command *cobra.Command, work func(*kafka.Client) error) error {
+	lab, err := env.findLab(command)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 	"flinklab/lab/internal/workshop"
 )
 
-func (a *app) listCommand() *cobra.Command {
+func newListCommand(env *environment) *cobra.Command {
 	lists := map[string]func() ([]labfile.Listing, error){
 		"presets":   func() ([]labfile.Listing, error) { return labfile.Presets(), nil },
 		"versions":  func() ([]labfile.Listing, error) { return labfile.Versions(), nil },
@@ -43,24 +44,24 @@ func (a *app) listCommand() *cobra.Command {
 				return err
 			}
 			if strings.EqualFold(args[0], "services") {
-				return printServers(a.stdout, listings, asJSON)
+				return printServers(env.stdout, listings, asJSON)
 			}
-			return a.printListings(listings, asJSON)
+			return printListings(env.stdout, listings, asJSON)
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print an array of objects with id and title")
 	return command
 }
 
-func (a *app) printListings(listings []labfile.Listing, asJSON bool) error {
+func printListings(w io.Writer, listings []labfile.Listing, asJSON bool) error {
 	if asJSON {
-		return a.printJSON(listings)
+		return writeJSON(w, listings)
 	}
 	rows := [][]string{{"ID", "TITLE"}}
 	for _, listing := range listings {
 		rows = append(rows, []string{listing.ID, listing.Title})
 	}
-	return a.table(rows)
+	return writeTable(w, rows)
 }
 
 func listErrors() ([]labfile.Listing, error) {

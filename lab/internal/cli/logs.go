@@ -6,18 +6,18 @@ import (
 	"flinklab/lab/internal/runtime"
 )
 
-func (a *app) logsCommand() *cobra.Command {
+func newLogsCommand(env *environment) *cobra.Command {
 	var options runtime.LogOptions
 	command := &cobra.Command{
 		Use:     "logs [SERVICE...]",
 		Short:   "Show the services' logs, with secrets masked",
-		Example: "  lab logs taskmanager1 --follow\n  lab logs | lab explain",
+		Example: examples("lab logs taskmanager1 --follow", "lab logs | lab explain"),
 		RunE: func(command *cobra.Command, services []string) error {
-			lab, err := a.findAnyLab(command)
+			lab, err := env.findAnyLab(command)
 			if err != nil {
 				return err
 			}
-			return lab.Containers.Logs(command.Context(), services, options, a.stdout)
+			return lab.Containers.Logs(command.Context(), services, options, env.stdout)
 		},
 	}
 	addNameFlag(command)

@@ -10,7 +10,7 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-func (a *app) lsCommand() *cobra.Command {
+func newLsCommand(env *environment) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "ls",
@@ -22,7 +22,7 @@ func (a *app) lsCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				return a.printJSON(statuses)
+				return writeJSON(env.stdout, statuses)
 			}
 			rows := [][]string{{"NAME", "FLINK", "KAFKA", "SECURITY", "WEB UI", "STATE"}}
 			for _, s := range statuses {
@@ -32,7 +32,7 @@ func (a *app) lsCommand() *cobra.Command {
 				security := securityLabel(s.Protocol, s.Mechanism)
 				rows = append(rows, []string{s.Name, s.Flink, s.Kafka, security, s.FlinkUI, condition(s)})
 			}
-			return a.table(rows)
+			return writeTable(env.stdout, rows)
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")

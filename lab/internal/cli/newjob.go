@@ -26,7 +26,7 @@ func watchNewJob(ctx context.Context, lab *stack.Lab, id string, plan *flink.Pla
 	case ctx.Err() != nil:
 		progress.Notice(ctx, "Job %s runs on.", id)
 	case err != nil:
-		// Left to restart, it would run beside the mended job. Its failure matters more than one to cancel it.
+		// If it kept restarting, it would run beside the fixed job. The job's error matters more than Cancel's.
 		_ = lab.Flink().Cancel(ctx, id)
 	case time.Since(began) >= catchUpLimit:
 		progress.Notice(ctx, "Job %s has not read all of its input yet. `lab status` shows if it fails later.", id)

@@ -15,17 +15,17 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-func (a *app) openCommand() *cobra.Command {
+func newOpenCommand(env *environment) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "open [SERVICE]",
 		Short: "Open Flink's web UI in a browser, logged in",
 		Long: "Open a service's web page in a browser, logged in, and print a link that does the same.\n" +
 			"The service is jobmanager, which serves Flink's web UI. BROWSER names another program to open it with.",
-		Example:   "  lab open\n  lab open --name orders",
+		Example:   examples("lab open", "lab open --name orders"),
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: []string{spec.Jobmanager},
 		RunE: func(command *cobra.Command, args []string) error {
-			lab, err := a.findLab(command)
+			lab, err := env.findLab(command)
 			if err != nil {
 				return err
 			}
@@ -33,7 +33,7 @@ func (a *app) openCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintln(a.stdout, page.Link)
+			fmt.Fprintln(env.stdout, page.Link)
 			// Every user can read a command line, so the browser gets the file and not the link.
 			if err := startBrowser(page.File); err != nil {
 				progress.Notice(command.Context(), "No browser was started (%v). Open the link in one.", err)

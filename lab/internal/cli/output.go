@@ -11,9 +11,6 @@ import (
 	"golang.org/x/term"
 )
 
-// printJSON writes a result as JSON.
-func (a *app) printJSON(value any) error { return writeJSON(a.stdout, value) }
-
 func writeJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
@@ -21,9 +18,7 @@ func writeJSON(w io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
-// table writes a result as aligned columns.
-func (a *app) table(rows [][]string) error { return writeTable(a.stdout, rows) }
-
+// writeTable writes rows as aligned columns.
 func writeTable(w io.Writer, rows [][]string) error {
 	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
@@ -44,7 +39,7 @@ func writeIndented(w io.Writer, text string) {
 	}
 }
 
-// securityLabel is the like of "SASL_SSL GSSAPI", or a protocol alone.
+// securityLabel returns a text such as "SASL_SSL GSSAPI", or only the protocol.
 func securityLabel(protocol, mechanism string) string {
 	return strings.TrimSpace(protocol + " " + mechanism)
 }

@@ -15,64 +15,78 @@ import (
 	"flinklab/lab/internal/records"
 )
 
-func (a *app) produceCommand() *cobra.Command {
-	var topic kafka.Topic
-	var layout records.Layout
+type produceOptions struct {
+	topic  kafka.Topic
+	layout records.Layout
+}
+
+func newProduceCommand(env *environment) *cobra.Command {
+	var options produceOptions
 	command := &cobra.Command{
 		Use:   "produce TOPIC [FILE]",
 		Short: "Write records to a topic, one a line",
 		Long: "Writes each line of FILE or the standard input that is not blank as one record.\n" +
 			"Creates the topic if it is missing, even for no records.",
-		Example: "  lab produce orders orders.jsonl\n" +
-			"  echo 'alice:42' | lab produce scores --key-separator : --partitions 3\n" +
-			"  lab produce orders orders.csv --skip-header\n" +
-			`  echo '{"key": "alice", "value": null}' | lab produce scores --envelope`,
+		Example: examples(
+			"lab produce orders orders.jsonl",
+			"echo 'alice:42' | lab produce scores --key-separator : --partitions 3",
+			"lab produce orders orders.csv --skip-header",
+			`echo '{"key": "alice", "value": null}' | lab produce scores --envelope`,
+		),
 		Args: cobra.RangeArgs(1, 2),
-		RunE: func(command *cobra.Command, args []string) error {
-			topic.Name = args[0]
-			if err := topic.Check(); err != nil {
-				return err
-			}
-			ctx := command.Context()
-			source, repeatable, err := a.recordSource(ctx, args[1:], layout)
-			if err != nil {
-				return err
-			}
-			// A mistake in the last line must not leave all the others in the topic. They are read during the login.
-			var check errgroup.Group
-			if repeatable {
-				check.Go(func() error { return firstMistake(ctx, source) })
-			}
-			err = a.withKafka(command, func(client *kafka.Client) error {
-				_, login := client.Topics(ctx)
-				if err := cmp.Or(check.Wait(), login); err != nil {
-					return err
-				}
-				return produce(ctx, client, topic, source)
-			})
-			return cmp.Or(check.Wait(), err) // a mistake is told even where no lab runs
-		},
+		RunE: func(command *cobra.Command, args []string) error { return options.run(command, env, args) },
 	}
-	command.Flags().IntVar(&topic.Partitions, "partitions", 0, "how many partitions the topic gets if it is created (default 1)")
-	command.Flags().BoolVar(&layout.SkipHeader, "skip-header", false, "leave out the first line, such as a CSV header")
-	addLayoutFlags(command, &layout)
+	command.Flags().IntVar(&options.topic.Partitions, "partitions", 0,
+		"how many partitions the topic gets if it is created (default 1)")
+	command.Flags().BoolVar(&options.layout.SkipHeader, "skip-header", false,
+		"leave out the first line, such as a CSV header")
+	addLayoutFlags(command, &options.layout)
 	addNameFlag(command)
 	return command
 }
 
+func (o *produceOptions) run(command *cobra.Command, env *environment, args []string) error {
+	o.topic.Name = args[0]
+	if err := o.topic.Check(); err != nil {
+		return err
+	}
+	ctx := command.Context()
+	source, repeatable, err := recordSource(ctx, env.stdin, args[1:], o.layout)
+	if err != nil {
+		return err
+	}
+	// A mistake in the last line must not leave all the others in the topic. They are read during the login.
+	var check errgroup.Group
+	if repeatable {
+		check.Go(func() error { return firstMistake(ctx, source) })
+	}
+	err = env.withKafka(command, func(client *kafka.Client) error {
+		_, login := client.Topics(ctx)
+		if err := cmp.Or(check.Wait(), login); err != nil {
+			return err
+		}
+		return produce(ctx, client, o.topic, source)
+	})
+	return cmp.Or(check.Wait(), err) // a mistake is reported even if no lab runs
+}
+
 func addLayoutFlags(command *cobra.Command, layout *records.Layout) {
-	command.Flags().BoolVar(&layout.Envelope, "envelope", false, "each line is JSON with key, value, headers, timestamp and partition")
-	command.Flags().StringVarP(&layout.KeySeparator, "key-separator", "K", "", "each line is the key, this `text`, and the value")
+	command.Flags().BoolVar(&layout.Envelope, "envelope", false,
+		"each line is JSON with key, value, headers, timestamp and partition")
+	command.Flags().StringVarP(&layout.KeySeparator, "key-separator", "K", "",
+		"each line is the key, this `text`, and the value")
 	command.MarkFlagsMutuallyExclusive("envelope", "key-separator")
 }
 
 // recordSource returns the records of the file, if one is named, or else of the standard input.
-func (a *app) recordSource(ctx context.Context, file []string, layout records.Layout) (source records.Source, repeatable bool, err error) {
+func recordSource(
+	ctx context.Context, stdin io.Reader, file []string, layout records.Layout,
+) (source records.Source, repeatable bool, err error) {
 	if len(file) == 0 || file[0] == "-" {
-		if isTerminal(a.stdin) {
+		if isTerminal(stdin) {
 			progress.Notice(ctx, "Type one record a line, and end with Ctrl-D.")
 		}
-		return records.Read("stdin", a.stdin, layout), false, nil
+		return records.Read("stdin", stdin, layout), false, nil
 	}
 	name := file[0]
 	info, err := os.Stat(name)
@@ -82,7 +96,8 @@ func (a *app) recordSource(ctx context.Context, file []string, layout records.La
 	if info.IsDir() {
 		return nil, false, problem.Input("%s is a folder", name).Try("Name a file with one record a line.")
 	}
-	return records.File(name, func() (io.ReadCloser, error) { return os.Open(name) }, layout), info.Mode().IsRegular(), nil
+	open := func() (io.ReadCloser, error) { return os.Open(name) }
+	return records.File(name, open, layout), info.Mode().IsRegular(), nil
 }
 
 func firstMistake(ctx context.Context, source records.Source) error {

@@ -19,15 +19,15 @@ import (
 // longPhase is how long a phase runs before plain output announces it.
 const longPhase = 3 * time.Second
 
-// view shows progress: a line for each phase that has ended and, on a terminal,
-// a live line below them for those under way.
-type view struct {
+// progressView shows progress: a line for each phase that has ended and, on a terminal,
+// a live line below them for those that are running.
+type progressView struct {
 	out  io.Writer
 	live *spinner.Spinner
 
-	turn     sync.Mutex
-	underWay []*phase
-	ended    []progress.Event
+	mutex   sync.Mutex
+	running []*phase
+	ended   []progress.Event
 }
 
 type phase struct {
@@ -35,25 +35,26 @@ type phase struct {
 	announce *time.Timer
 }
 
-// withProgress shows the progress of all work under the returned context.
-func (a *app) withProgress(ctx context.Context) context.Context {
-	a.view = &view{out: a.stderr}
-	if terminal, ok := a.stderr.(*os.File); ok && isTerminal(terminal) && os.Getenv("TERM") != "dumb" {
-		a.view.live = spinner.New(spinner.CharSets[14], 100*time.Millisecond, spinner.WithWriterFile(terminal), spinner.WithHiddenCursor(false))
+func newProgressView(out io.Writer) *progressView {
+	v := &progressView{out: out}
+	if terminal, ok := out.(*os.File); ok && isTerminal(terminal) && os.Getenv("TERM") != "dumb" {
+		dots := spinner.CharSets[14]
+		options := []spinner.Option{spinner.WithWriterFile(terminal), spinner.WithHiddenCursor(false)}
+		v.live = spinner.New(dots, 100*time.Millisecond, options...)
 	}
-	return progress.With(ctx, a.view.show)
+	return v
 }
 
-func (v *view) show(event progress.Event) {
-	v.turn.Lock()
-	defer v.turn.Unlock()
+func (v *progressView) show(event progress.Event) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
 	if v.live != nil {
 		v.live.Stop()
-		defer v.showUnderWay()
+		defer v.showRunning()
 	}
 	switch event.Kind {
 	case progress.Began:
-		v.underWay = append(v.underWay, &phase{event, time.AfterFunc(longPhase, func() { v.announce(event) })})
+		v.running = append(v.running, &phase{event, time.AfterFunc(longPhase, func() { v.announce(event) })})
 	case progress.Ended:
 		v.end(event)
 	case progress.Noticed:
@@ -61,22 +62,23 @@ func (v *view) show(event progress.Event) {
 	}
 }
 
-func (v *view) announce(event progress.Event) {
-	v.turn.Lock()
-	defer v.turn.Unlock()
+func (v *progressView) announce(event progress.Event) {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
 	if v.live == nil && v.find(event) >= 0 {
 		fmt.Fprintf(v.out, "  %s ...\n", event.Title)
 	}
 }
 
-func (v *view) find(event progress.Event) int {
-	return slices.IndexFunc(v.underWay, func(p *phase) bool { return p.Title == event.Title && p.Start.Equal(event.Start) })
+func (v *progressView) find(event progress.Event) int {
+	same := func(p *phase) bool { return p.Title == event.Title && p.Start.Equal(event.Start) }
+	return slices.IndexFunc(v.running, same)
 }
 
-func (v *view) end(event progress.Event) {
+func (v *progressView) end(event progress.Event) {
 	if i := v.find(event); i >= 0 {
-		v.underWay[i].announce.Stop()
-		v.underWay = slices.Delete(v.underWay, i, i+1)
+		v.running[i].announce.Stop()
+		v.running = slices.Delete(v.running, i, i+1)
 	}
 	v.ended = append(v.ended, event)
 	mark := "✓"
@@ -88,15 +90,15 @@ func (v *view) end(event progress.Event) {
 	fmt.Fprintf(v.out, "%s %s (%.1fs)\n", mark, event.Title, event.Took.Seconds())
 }
 
-func (v *view) showUnderWay() {
-	if len(v.underWay) == 0 {
+func (v *progressView) showRunning() {
+	if len(v.running) == 0 {
 		return
 	}
-	titles := make([]string, len(v.underWay))
-	for i, p := range v.underWay {
+	titles := make([]string, len(v.running))
+	for i, p := range v.running {
 		titles[i] = p.Title
 	}
-	since := v.underWay[0].Start
+	since := v.running[0].Start
 	v.live.Lock()
 	v.live.PreUpdate = func(s *spinner.Spinner) {
 		s.Suffix = fmt.Sprintf(" %s (%.0fs)", strings.Join(titles, " · "), time.Since(since).Seconds())

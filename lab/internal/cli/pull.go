@@ -12,14 +12,18 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-func (a *app) pullCommand() *cobra.Command {
+func newPullCommand(env *environment) *cobra.Command {
 	var wanted selection
 	command := &cobra.Command{
 		Use:   "pull [NAME|PATH]...",
 		Short: "Fetch ahead all that a preset, scenario, error or workshop needs",
 		Long: "Fetch ahead the images, jars and built jobs of presets, scenarios, errors and workshops, by name\n" +
 			"or path, so that they run with no network. Without arguments it fetches what the presets need.",
-		Example: "  lab pull\n  lab pull kerberos-csv first-pipeline\n  lab pull kerberos --flink 1.20 --kafka 3.9",
+		Example: examples(
+			"lab pull",
+			"lab pull kerberos-csv first-pipeline",
+			"lab pull kerberos --flink 1.20 --kafka 3.9",
+		),
 		RunE: func(command *cobra.Command, args []string) error {
 			needs, err := wanted.needs(args)
 			if err != nil {
@@ -32,7 +36,7 @@ func (a *app) pullCommand() *cobra.Command {
 			if err := bundle.Pull(command.Context(), host, needs); err != nil {
 				return err
 			}
-			fmt.Fprintln(a.stdout, "Ready to run with no network.")
+			fmt.Fprintln(env.stdout, "Ready to run with no network.")
 			return nil
 		},
 	}
@@ -61,7 +65,8 @@ func (s *selection) addTo(command *cobra.Command) {
 func (s *selection) needs(args []string) ([]bundle.Need, error) {
 	if s.all {
 		if s.Overrides != (labfile.Overrides{}) {
-			return nil, problem.Input("--all takes no versions: some of what ships needs its own").Try("Name what you want in place of --all.")
+			return nil, problem.Input("--all takes no versions: some of what ships needs its own").
+				Try("Name what you want in place of --all.")
 		}
 		shipped, err := bundle.Everything()
 		if err != nil {

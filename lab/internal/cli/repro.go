@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -22,14 +23,18 @@ type reproFlags struct {
 	json     bool
 }
 
-func (a *app) reproCommand() *cobra.Command {
+func newReproCommand(env *environment) *cobra.Command {
 	var flags reproFlags
 	command := &cobra.Command{
 		Use:   "repro ERROR",
 		Short: "Cause an error of the catalogue on a real lab, and fix it",
-		Long: "Starts a lab with the one change that causes the error, shows what its containers log, applies the fix,\n" +
-			"and checks that records then flow. `lab list errors` lists the errors.",
-		Example:           "  lab repro login-module-unshaded\n  lab repro krb-stale-keytab --stay\n  lab repro connector-version-mismatch --flink 1.20,2.2",
+		Long: "Starts a lab with the one change that causes the error, shows what its containers log,\n" +
+			"applies the fix, and checks that records then flow. `lab list errors` lists the errors.",
+		Example: examples(
+			"lab repro login-module-unshaded",
+			"lab repro krb-stale-keytab --stay",
+			"lab repro connector-version-mismatch --flink 1.20,2.2",
+		),
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeErrors,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -38,15 +43,18 @@ func (a *app) reproCommand() *cobra.Command {
 				return err
 			}
 			if len(pairs) > 1 {
-				return a.reproOnVersions(command.Context(), args[0], pairs, flags)
+				return reproOnVersions(command.Context(), env.stdout, args[0], pairs, flags)
 			}
-			return a.reproOnce(command.Context(), args[0], pairs[0], flags)
+			return reproOnce(command.Context(), env.stdout, args[0], pairs[0], flags)
 		},
 	}
 	command.Flags().BoolVar(&flags.options.Stay, "stay", false, "leave the lab running and broken, to explore")
-	command.Flags().BoolVar(&flags.options.Stock, "stock", false, "start Flink and Kafka with their own scripts' settings")
-	command.Flags().StringSliceVar(&flags.versions.Flink, "flink", nil, "Flink's `version`, or a list to see which have the error")
-	command.Flags().StringSliceVar(&flags.versions.Kafka, "kafka", nil, "Kafka's `version`, or a list to see which have the error")
+	command.Flags().BoolVar(&flags.options.Stock, "stock", false,
+		"start Flink and Kafka with their own scripts' settings")
+	command.Flags().StringSliceVar(&flags.versions.Flink, "flink", nil,
+		"Flink's `version`, or a list to see which have the error")
+	command.Flags().StringSliceVar(&flags.versions.Kafka, "kafka", nil,
+		"Kafka's `version`, or a list to see which have the error")
 	command.Flags().StringVar(&flags.logs, "logs", "", "save the broken lab's logs to this `file`")
 	command.Flags().BoolVar(&flags.json, "json", false, "print the outcome as JSON")
 	return command
@@ -61,7 +69,9 @@ func completeErrors(_ *cobra.Command, args []string, _ string) (ids []cobra.Comp
 	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) reproOnce(ctx context.Context, id string, pair labfile.Overrides, flags reproFlags) (err error) {
+func reproOnce(
+	ctx context.Context, out io.Writer, id string, pair labfile.Overrides, flags reproFlags,
+) (err error) {
 	recipe, err := repro.Load(id, pair)
 	if err != nil {
 		return err
@@ -83,8 +93,8 @@ func (a *app) reproOnce(ctx context.Context, id string, pair labfile.Overrides, 
 	}
 	outcome, err := repro.Run(ctx, host, recipe, flags.options)
 	if flags.json {
-		return errors.Join(err, a.printJSON(outcome))
+		return errors.Join(err, writeJSON(out, outcome))
 	}
-	a.printOutcome(recipe.Entry, outcome)
+	printOutcome(out, recipe.Entry, outcome)
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"flinklab/lab/internal/labfile"
@@ -21,7 +22,7 @@ type versionVerdict struct {
 	Detail  string `json:"detail"`
 }
 
-func (a *app) reproOnVersions(ctx context.Context, id string, pairs []labfile.Overrides, flags reproFlags) error {
+func reproOnVersions(ctx context.Context, w io.Writer, id string, pairs []labfile.Overrides, flags reproFlags) error {
 	if flags.options.Stay || flags.logs != "" {
 		return problem.Input("--stay and --logs need one version of Flink and one of Kafka")
 	}
@@ -42,13 +43,15 @@ func (a *app) reproOnVersions(ctx context.Context, id string, pairs []labfile.Ov
 		verdicts, failures = append(verdicts, verdict), append(failures, err)
 	}
 	if flags.json {
-		return errors.Join(append(failures, a.printJSON(verdicts))...)
+		return errors.Join(append(failures, writeJSON(w, verdicts))...)
 	}
-	return errors.Join(append(failures, a.printVerdicts(verdicts))...)
+	return errors.Join(append(failures, printVerdicts(w, verdicts))...)
 }
 
 // reproVerdict returns an error only if it stays unknown whether the versions have the error and its fix.
-func reproVerdict(ctx context.Context, host *stack.Host, id string, overrides labfile.Overrides, options repro.Options) (v versionVerdict, err error) {
+func reproVerdict(
+	ctx context.Context, host *stack.Host, id string, overrides labfile.Overrides, options repro.Options,
+) (v versionVerdict, err error) {
 	recipe, err := repro.Load(id, overrides)
 	if err != nil {
 		v.ID, v.Flink, v.Kafka = id, overrides.Flink, overrides.Kafka
@@ -72,7 +75,7 @@ func reproVerdict(ctx context.Context, host *stack.Host, id string, overrides la
 	return v, nil
 }
 
-func (a *app) printVerdicts(verdicts []versionVerdict) error {
+func printVerdicts(w io.Writer, verdicts []versionVerdict) error {
 	rows := [][]string{{"FLINK", "KAFKA", "ERROR", ""}}
 	var notices []string
 	for _, v := range verdicts {
@@ -82,9 +85,9 @@ func (a *app) printVerdicts(verdicts []versionVerdict) error {
 			notices = v.Shortened
 		}
 	}
-	err := a.table(rows)
+	err := writeTable(w, rows)
 	for _, notice := range notices {
-		fmt.Fprintln(a.stdout, notice)
+		fmt.Fprintln(w, notice)
 	}
 	return err
 }

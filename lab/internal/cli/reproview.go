@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -10,9 +11,8 @@ import (
 	"flinklab/lab/internal/repro"
 )
 
-// printOutcome tells the story of a reproduction, as far as it came.
-func (a *app) printOutcome(entry *explain.Entry, outcome repro.Outcome) {
-	w := a.stdout
+// printOutcome shows each stage of a reproduction, as far as it got.
+func printOutcome(w io.Writer, entry *explain.Entry, outcome repro.Outcome) {
 	fmt.Fprintf(w, "\n%s (%s)\n\n", entry.Title, entry.ID)
 	writeLabelled(w, "Lab", fmt.Sprintf("Flink %s, Kafka %s", outcome.Flink, outcome.Kafka))
 	writeLabelled(w, "Change", outcome.Change)
@@ -22,17 +22,18 @@ func (a *app) printOutcome(entry *explain.Entry, outcome repro.Outcome) {
 	if len(outcome.Seen) == 0 {
 		return
 	}
-	for _, sighting := range outcome.Seen {
-		fmt.Fprintf(w, "\nLogged by %s:\n  %s\n", strings.Join(sighting.Services, ", "), sighting.Line)
+	for _, seen := range outcome.Seen {
+		fmt.Fprintf(w, "\nLogged by %s:\n  %s\n", strings.Join(seen.Services, ", "), seen.Line)
 	}
 	fmt.Fprintln(w)
 	writeLabelled(w, "Cause", entry.Cause)
 	writeLabelled(w, "Fix", entry.Fix)
 	if outcome.Fix != nil {
-		a.printFix(*outcome.Fix)
+		printFix(w, *outcome.Fix)
 	}
 	if outcome.Records > 0 {
-		fmt.Fprintf(w, "\nFixed: %d records flowed from %s to %s.\n", outcome.Records, repro.InputTopic, repro.OutputTopic)
+		fmt.Fprintf(w, "\nFixed: %d records flowed from %s to %s.\n",
+			outcome.Records, repro.InputTopic, repro.OutputTopic)
 	}
 	if name := outcome.Lab; name != "" {
 		fmt.Fprintf(w, "\nThe lab %s is running, still broken. Its folder is %s.\n", name, outcome.Dir)
@@ -43,7 +44,7 @@ func (a *app) printOutcome(entry *explain.Entry, outcome repro.Outcome) {
 	}
 }
 
-func (a *app) printFix(fix repro.Fix) {
+func printFix(w io.Writer, fix repro.Fix) {
 	for _, difference := range fix.Differences {
 		name := difference.File
 		switch services := strings.Join(difference.Services, ","); {
@@ -52,15 +53,15 @@ func (a *app) printFix(fix repro.Fix) {
 		case services != "":
 			name = services + "/" + name
 		}
-		fmt.Fprintf(a.stdout, "\n--- broken/%s\n+++ fixed/%s\n%s", name, name, difference.Diff)
+		fmt.Fprintf(w, "\n--- broken/%s\n+++ fixed/%s\n%s", name, name, difference.Diff)
 	}
 	if len(fix.Restarted)+len(fix.Actions) > 0 {
-		fmt.Fprintln(a.stdout)
+		fmt.Fprintln(w)
 	}
 	if len(fix.Restarted) > 0 {
-		writeLabelled(a.stdout, "Applied", "Restart "+strings.Join(fix.Restarted, ", "))
+		writeLabelled(w, "Applied", "Restart "+strings.Join(fix.Restarted, ", "))
 	}
 	for _, action := range fix.Actions {
-		writeLabelled(a.stdout, "Applied", action)
+		writeLabelled(w, "Applied", action)
 	}
 }

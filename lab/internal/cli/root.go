@@ -4,50 +4,44 @@ package cli
 import (
 	"context"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/progress"
 )
 
 const exitInterrupted = 130
 
-// app is what every command shares. Results go to stdout, and all else to stderr.
-type app struct {
-	stdin  io.Reader
-	stdout io.Writer
-	stderr io.Writer
-	view   *view
-	// trace shows the stack trace behind a failure as well as its explanation.
-	trace bool
-	// unaided keeps a failure's known cause back, in a lab whose user is there to find it.
-	unaided bool
-	// started is false while cobra is still checking the flags and arguments.
-	started bool
-}
-
 // Run carries out one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
-	root := a.rootCommand()
+	env := &environment{stdin: stdin, stdout: stdout, stderr: stderr}
+	env.progress = newProgressView(stderr)
+	root := newRootCommand(env)
 	root.SetArgs(args)
-	command, err := root.ExecuteContextC(a.withProgress(ctx))
+	command, err := root.ExecuteContextC(progress.With(ctx, env.progress.show))
 	switch {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
 		return exitInterrupted
-	case !a.started:
+	case !env.started:
 		err = problem.Input("%w", err).Try("See `%s --help`.", command.CommandPath())
 	}
-	return a.fail(err)
+	return showFailure(env, err)
 }
 
-func (a *app) rootCommand() *cobra.Command {
+func newRootCommand(env *environment) *cobra.Command {
 	root := &cobra.Command{
-		Use:           "lab",
-		Short:         "A real Apache Flink cluster wired to a secured Apache Kafka, with one command",
-		Example:       "  lab up kerberos\n  lab sql\n  lab run kerberos-csv\n  lab explain taskmanager.log",
+		Use:   "lab",
+		Short: "A real Apache Flink cluster wired to a secured Apache Kafka, with one command",
+		Example: examples(
+			"lab up kerberos",
+			"lab sql",
+			"lab run kerberos-csv",
+			"lab explain taskmanager.log",
+		),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
@@ -57,29 +51,33 @@ func (a *app) rootCommand() *cobra.Command {
 			if err := command.ValidateFlagGroups(); err != nil {
 				return err
 			}
-			a.started = true
+			env.started = true
 			return nil
 		},
 	}
-	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
-	root.PersistentFlags().BoolVar(&a.trace, "trace", false, "show the whole stack trace of a failure")
-	addGroup(root, "Labs", a.upCommand(), a.openCommand(), a.statusCommand(), a.lsCommand(), a.downCommand(),
-		a.logsCommand(), a.execCommand(), a.restartCommand(), a.initCommand(), a.renderCommand())
-	addGroup(root, "Data and jobs", a.sqlCommand(), a.produceCommand(), a.consumeCommand(),
-		a.submitCommand(), a.connectCommand())
-	addGroup(root, "Scenarios", a.runCommand(), a.validateCommand(), a.exportCommand(), a.listCommand())
-	addGroup(root, "Errors and training", a.explainCommand(), a.reproCommand(), a.workshopCommand())
-	addGroup(root, "Housekeeping", a.doctorCommand(), a.pullCommand(), a.bundleCommand(),
-		a.pruneCommand(), a.versionCommand())
+	root.SetIn(env.stdin)
+	root.SetOut(env.stdout)
+	root.SetErr(env.stderr)
+	root.PersistentFlags().BoolVar(&env.trace, "trace", false, "show the whole stack trace of a failure")
+	addGroup(root, env, "Labs", newUpCommand, newOpenCommand, newStatusCommand, newLsCommand, newDownCommand,
+		newLogsCommand, newExecCommand, newRestartCommand, newInitCommand, newRenderCommand)
+	addGroup(root, env, "Data and jobs", newSQLCommand, newProduceCommand, newConsumeCommand,
+		newSubmitCommand, newConnectCommand)
+	addGroup(root, env, "Scenarios", newRunCommand, newValidateCommand, newExportCommand, newListCommand)
+	addGroup(root, env, "Errors and training", newExplainCommand, newReproCommand, newWorkshopCommand)
+	addGroup(root, env, "Housekeeping", newDoctorCommand, newPullCommand, newBundleCommand,
+		newPruneCommand, newVersionCommand)
 	return root
 }
 
-func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
-	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-	for _, command := range commands {
+func addGroup(parent *cobra.Command, env *environment, title string, commands ...func(*environment) *cobra.Command) {
+	parent.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, newCommand := range commands {
+		command := newCommand(env)
 		command.GroupID = title
-		root.AddCommand(command)
+		parent.AddCommand(command)
 	}
 }
+
+// examples lays out command lines for a command's help.
+func examples(lines ...string) string { return "  " + strings.Join(lines, "\n  ") }

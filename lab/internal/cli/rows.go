@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"flinklab/lab/internal/flink"
@@ -13,10 +14,10 @@ var inCell = strings.NewReplacer("\t", `\t`, "\n", `\n`, "\r", `\r`)
 
 // rowPrinter prints a query's rows as they come, so its columns are separated by tabs rather than aligned.
 type rowPrinter struct {
-	app     *app
-	mask    func(string) string
-	flags   sqlFlags
-	columns []string
+	stdout, stderr io.Writer
+	mask           func(string) string
+	flags          sqlFlags
+	columns        []string
 	// query is set for the rows of a job, and updating if it may take rows back.
 	query, updating bool
 	printed         int
@@ -25,8 +26,9 @@ type rowPrinter struct {
 
 // begin names the columns on stderr, which leaves stdout to the rows.
 func (p *rowPrinter) begin(columns []string) {
-	if p.columns = columns; !p.flags.asJSON {
-		fmt.Fprintln(p.app.stderr, p.line("op", columns))
+	p.columns = columns
+	if !p.flags.asJSON {
+		fmt.Fprintln(p.stderr, p.line("op", columns))
 	}
 }
 
@@ -35,7 +37,7 @@ func (p *rowPrinter) print(row flink.Row) (more bool) {
 	if p.flags.asJSON {
 		line = p.json
 	}
-	_, p.err = fmt.Fprintln(p.app.stdout, line(row))
+	_, p.err = fmt.Fprintln(p.stdout, line(row))
 	p.printed++
 	return p.err == nil && p.printed != p.flags.count
 }

@@ -15,7 +15,7 @@ func TestRowsHaveTheColumnsOfTheHeader(t *testing.T) {
 		"k\tn\na\tb\nc\t1\n":           {},
 	} {
 		var got strings.Builder
-		p.app, p.mask = &app{stdout: &got, stderr: &got}, strings.Clone
+		p.stdout, p.stderr, p.mask = &got, &got, strings.Clone
 		p.begin([]string{"k", "n"})
 		p.print(flink.Row{Kind: "+I", Fields: []json.RawMessage{[]byte(`"a\tb\nc"`), []byte("1")}})
 		if got.String() != want {

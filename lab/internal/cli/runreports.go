@@ -39,10 +39,10 @@ func checkEvidence(folder string, cases []runner.Case) error {
 	return nil
 }
 
-func (a *app) writeReports(f *runFlags, results []runner.Result) error {
+func writeReports(w io.Writer, f *runFlags, results []runner.Result) error {
 	var err error
 	if f.json {
-		err = report.JSON(a.stdout, results)
+		err = report.JSON(w, results)
 	}
 	return errors.Join(err, saveReport(f.junit, report.JUnit, results), saveReport(f.html, report.HTML, results))
 }

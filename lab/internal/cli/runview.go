@@ -13,21 +13,21 @@ import (
 // shownOutput is how many lines of a failed step's output are shown.
 const shownOutput = 30
 
-func (a *app) showHeading(c runner.Case, shared *stack.Lab) {
+func showHeading(w io.Writer, c runner.Case, shared *stack.Lab) {
 	settings := c.Scenario.Lab
 	if shared != nil {
 		settings = shared.Spec
 	}
-	fmt.Fprintln(a.stderr, strings.TrimSuffix(c.Scenario.ID+": "+c.Scenario.Title, ": "))
-	fmt.Fprintf(a.stderr, "  Flink %s, Kafka %s, %s\n", settings.Flink.Version, settings.Kafka.Version,
+	fmt.Fprintln(w, strings.TrimSuffix(c.Scenario.ID+": "+c.Scenario.Title, ": "))
+	fmt.Fprintf(w, "  Flink %s, Kafka %s, %s\n", settings.Flink.Version, settings.Kafka.Version,
 		securityLabel(settings.Security.Protocol, settings.Security.Mechanism))
 	if len(c.Scenario.Reads) > 0 {
-		fmt.Fprintf(a.stderr, "  Reads %s\n", strings.Join(c.Scenario.Reads, ", "))
+		fmt.Fprintf(w, "  Reads %s\n", strings.Join(c.Scenario.Reads, ", "))
 	}
 }
 
-// showResult adds to the line that each step has had: the failed one is shown whole.
-func (a *app) showResult(w io.Writer, result runner.Result) {
+// showResult prints the verdict. Each step has had its line already, so only a failed one is shown in full.
+func showResult(w io.Writer, result runner.Result, trace bool) {
 	if result.Failure == nil {
 		fmt.Fprintf(w, "PASS %s (%.1fs)\n", result.Scenario, result.Duration.Seconds())
 		return
@@ -38,7 +38,7 @@ func (a *app) showResult(w io.Writer, result runner.Result) {
 	}
 	fmt.Fprintf(w, "\n%s\n", result.Failure.Message)
 	writeIndented(w, result.Failure.Diff)
-	a.showExplanation(w, result.Failure.Message, result.Failure.Log)
+	showExplanation(w, result.Failure.Message, result.Failure.Log, trace)
 	if result.Failure.Next != "" {
 		fmt.Fprintf(w, "\n%s\n", result.Failure.Next)
 	}

@@ -70,43 +70,29 @@ type statement struct {
 	source string
 }
 
-func (a *app) sqlCommand() *cobra.Command {
+func newSQLCommand(env *environment) *cobra.Command {
 	var flags sqlFlags
 	command := &cobra.Command{
 		Use:   "sql [-f FILE]... [-e SQL]...",
 		Short: "Open Flink's SQL client, or run statements",
 		Long: "Open Flink's own SQL client. With -f, -e or piped input, run the statements in the order typed,\n" +
-			"print their rows, and stop at the first failure. There, ${kafka} stands for what `lab connect sql` prints.\n" +
+			"print their rows, and stop at the first failure.\n" +
+			"In those statements, ${kafka} stands for what `lab connect sql` prints.\n" +
 			"Beside -f or -e, piped input is read only where you add `-f -`.\n" +
 			"A streaming INSERT returns once its job has read what its topics hold, or has run for 15 seconds.\n" +
 			"Each call starts with only the tables of the lab's init.sql.\n" +
 			"With --service, each script goes whole to that database's own client, and not to Flink.",
-		Example: "  lab sql\n  lab sql -f tables.sql -e 'SELECT * FROM orders' --count 10\n" +
-			"  lab sql --service postgres -e 'SELECT * FROM customers'",
+		Example: examples(
+			"lab sql",
+			"lab sql -f tables.sql -e 'SELECT * FROM orders' --count 10",
+			"lab sql --service postgres -e 'SELECT * FROM customers'",
+		),
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			if len(flags.scripts) == 0 && !isTerminal(a.stdin) {
-				flags.scripts = []script{{"-", true}}
-			}
-			if command.Flags().Changed("service") {
-				return sqlInDatabase(command, a, flags)
-			}
-			statements, err := interruptibly(command.Context(), func() ([]statement, error) { return a.readStatements(flags) })
-			if err != nil {
-				return err
-			}
-			lab, err := a.findLab(command)
-			if err != nil {
-				return err
-			}
-			if len(flags.scripts) == 0 {
-				return lab.SQLClient(command.Context())
-			}
-			return a.runStatements(command.Context(), lab, statements, flags)
-		},
+		RunE: func(command *cobra.Command, _ []string) error { return flags.run(command, env) },
 	}
 	addNameFlag(command)
-	command.Flags().VarP(scriptFlag{&flags.scripts, true}, "file", "f", "a `file` of statements, or - for standard input")
+	command.Flags().VarP(scriptFlag{&flags.scripts, true}, "file", "f",
+		"a `file` of statements, or - for standard input")
 	command.Flags().VarP(scriptFlag{&flags.scripts, false}, "execute", "e", "`statements` to run")
 	command.Flags().IntVar(&flags.count, "count", 0, "end each query after this many rows, and fail if it has fewer")
 	command.Flags().DurationVar(&flags.timeout, "timeout", 0, "end each query after this long")
@@ -119,12 +105,34 @@ func (a *app) sqlCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) readStatements(flags sqlFlags) (all []statement, err error) {
+func (flags sqlFlags) run(command *cobra.Command, env *environment) error {
+	if len(flags.scripts) == 0 && !isTerminal(env.stdin) {
+		flags.scripts = []script{{"-", true}}
+	}
+	if command.Flags().Changed("service") {
+		return sqlInDatabase(command, env, flags)
+	}
+	read := func() ([]statement, error) { return readStatements(env.stdin, flags) }
+	statements, err := interruptibly(command.Context(), read)
+	if err != nil {
+		return err
+	}
+	lab, err := env.findLab(command)
+	if err != nil {
+		return err
+	}
+	if len(flags.scripts) == 0 {
+		return lab.SQLClient(command.Context())
+	}
+	return runStatements(command.Context(), env, lab, statements, flags)
+}
+
+func readStatements(stdin io.Reader, flags sqlFlags) (all []statement, err error) {
 	if flags.count < 0 || flags.timeout < 0 {
 		return nil, problem.Input("--count and --timeout cannot be negative").Try("Leave them out for no limit.")
 	}
 	for _, script := range flags.scripts {
-		name, source, openErr := script.open(a.stdin)
+		name, source, openErr := script.open(stdin)
 		if openErr != nil {
 			return nil, openErr
 		}
@@ -138,13 +146,15 @@ func (a *app) readStatements(flags sqlFlags) (all []statement, err error) {
 	return all, err
 }
 
-func (a *app) runStatements(ctx context.Context, lab *stack.Lab, statements []statement, flags sqlFlags) error {
+func runStatements(
+	ctx context.Context, env *environment, lab *stack.Lab, statements []statement, flags sqlFlags,
+) error {
 	session, err := lab.OpenSQL(ctx)
 	if err != nil {
 		return err
 	}
 	for _, s := range statements {
-		rows := &rowPrinter{app: a, mask: maskFor(lab, s.Text), flags: flags}
+		rows := &rowPrinter{stdout: env.stdout, stderr: env.stderr, mask: maskFor(lab, s.Text), flags: flags}
 		if err = runStatement(ctx, lab, session, s.Text, rows); err != nil {
 			err = fmt.Errorf("%s:%d: %w", s.source, s.Line, err)
 			break

@@ -7,12 +7,12 @@ import (
 )
 
 func TestStatementsKeepTheOrderTyped(t *testing.T) {
-	command := (&app{}).sqlCommand()
+	command := newSQLCommand(&environment{})
 	if err := command.ParseFlags([]string{"-e", "SELECT 1, 2", "-f", "-", "--execute", "SELECT 4"}); err != nil {
 		t.Fatal(err)
 	}
 	scripts := *command.Flag("file").Value.(scriptFlag).scripts
-	statements, err := (&app{stdin: strings.NewReader("SELECT 3")}).readStatements(sqlFlags{scripts: scripts})
+	statements, err := readStatements(strings.NewReader("SELECT 3"), sqlFlags{scripts: scripts})
 	var texts []string
 	for _, s := range statements {
 		texts = append(texts, s.Text)

@@ -17,17 +17,17 @@ const maxDatabaseScript = 64 << 20
 type wholeScript struct{ name, text string }
 
 // sqlInDatabase runs each script with one call of the database's client.
-func sqlInDatabase(command *cobra.Command, a *app, flags sqlFlags) error {
+func sqlInDatabase(command *cobra.Command, env *environment, flags sqlFlags) error {
 	if len(flags.scripts) == 0 {
 		return problem.Input("--service needs statements, from -e, -f or a pipe").
 			Try("For a prompt, start the database's own client in the shell that `lab exec %s` opens.", flags.service)
 	}
 	ctx := command.Context()
-	scripts, err := interruptibly(ctx, func() ([]wholeScript, error) { return readWhole(flags.scripts, a.stdin) })
+	scripts, err := interruptibly(ctx, func() ([]wholeScript, error) { return readWhole(flags.scripts, env.stdin) })
 	if err != nil {
 		return err
 	}
-	lab, err := a.findLab(command)
+	lab, err := env.findLab(command)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func sqlInDatabase(command *cobra.Command, a *app, flags sqlFlags) error {
 		return err
 	}
 	for _, script := range scripts {
-		if err := database.Run(ctx, script.text, a.stdout); err != nil {
+		if err := database.Run(ctx, script.text, env.stdout); err != nil {
 			return fmt.Errorf("%s: %w", script.name, err)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-func (a *app) statusCommand() *cobra.Command {
+func newStatusCommand(env *environment) *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "status",
@@ -20,7 +20,7 @@ func (a *app) statusCommand() *cobra.Command {
 			"every service answers, and no job has failed or keeps restarting.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			lab, err := a.findAnyLab(command)
+			lab, err := env.findAnyLab(command)
 			if err != nil {
 				return err
 			}
@@ -29,9 +29,9 @@ func (a *app) statusCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				err = a.printJSON(status)
+				err = writeJSON(env.stdout, status)
 			} else {
-				err = a.showStatus(lab, status)
+				err = showStatus(env, lab, status)
 			}
 			if err == nil && !status.Ready {
 				return exitStatus(problem.Failed)
@@ -44,28 +44,28 @@ func (a *app) statusCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) showStatus(lab *stack.Lab, status stack.Status) error {
-	fmt.Fprintf(a.stdout, "The lab %s is %s.\n\n", lab.Name, condition(status))
+func showStatus(env *environment, lab *stack.Lab, status stack.Status) error {
+	fmt.Fprintf(env.stdout, "The lab %s is %s.\n\n", lab.Name, condition(status))
 	rows := append(addresses(lab), nil)
 	for _, service := range status.Services {
 		rows = append(rows, []string{service.Name, service.State})
 	}
-	if err := a.table(rows); err != nil {
+	if err := writeTable(env.stdout, rows); err != nil {
 		return err
 	}
 	if len(status.Jobs) > 0 {
-		fmt.Fprintln(a.stdout)
+		fmt.Fprintln(env.stdout)
 	}
 	failed := false
 	for _, job := range status.Jobs {
 		name, _, _ := strings.Cut(job.Name, "\n") // Flink 2 names a query's job after its whole text
-		fmt.Fprintf(a.stdout, "Job %s  %s  %s\n", job.ID, job.State, name)
-		writeIndented(a.stdout, job.Error)
+		fmt.Fprintf(env.stdout, "Job %s  %s  %s\n", job.ID, job.State, name)
+		writeIndented(env.stdout, job.Error)
 		failed = failed || job.State == flink.Failed
 	}
 	if failed {
-		fmt.Fprintf(a.stderr, "\nA failed job counts until you start it again, or run `lab restart jobmanager --name %s`.\n",
-			lab.Name)
+		fmt.Fprintf(env.stderr, "\nA failed job counts until you start it again, "+
+			"or run `lab restart jobmanager --name %s`.\n", lab.Name)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"flinklab/lab/internal/stack"
 )
 
-func (a *app) submitCommand() *cobra.Command {
+func newSubmitCommand(env *environment) *cobra.Command {
 	var submission stack.Submission
 	command := &cobra.Command{
 		Use:   "submit JAR|FOLDER [--] [ARG...]",
@@ -18,18 +18,18 @@ func (a *app) submitCommand() *cobra.Command {
 		Long: "Run a Flink job, and return once it has read what its topics hold, or has run for 15 seconds.\n" +
 			"A folder with a pom.xml is built first, in a container.\n" +
 			"Put -- before arguments that look like flags.",
-		Example: "  lab submit target/job.jar -- --topic orders\n  lab submit ./my-job",
+		Example: examples("lab submit target/job.jar -- --topic orders", "lab submit ./my-job"),
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			info, err := os.Stat(args[0])
 			if err != nil {
 				return problem.Input("%w", err).Try("Name a job's jar, or a folder with a pom.xml.")
 			}
-			lab, err := a.findLab(command)
+			lab, err := env.findLab(command)
 			if err != nil {
 				return err
 			}
-			submission.Jar, submission.Args, submission.Stdout = args[0], args[1:], a.stdout
+			submission.Jar, submission.Args, submission.Stdout = args[0], args[1:], env.stdout
 			if info.IsDir() {
 				if submission.Jar, err = lab.BuildJob(command.Context(), os.DirFS(args[0])); err != nil {
 					return err
@@ -40,7 +40,8 @@ func (a *app) submitCommand() *cobra.Command {
 	}
 	addNameFlag(command)
 	command.Flags().StringVar(&submission.Class, "class", "", "the main class, unless the jar names it")
-	command.Flags().StringVar(&submission.Savepoint, "from", "", "a savepoint to start from, as a path in the containers")
+	command.Flags().StringVar(&submission.Savepoint, "from", "",
+		"a savepoint to start from, as a path in the containers")
 	return command
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -12,8 +13,8 @@ import (
 const timelineWidth = 40
 
 // showTimings draws the phases that have ended, and marks those that the total waited for.
-func (a *app) showTimings(began time.Time) error {
-	phases := slices.Clone(a.view.ended)
+func showTimings(w io.Writer, ended []progress.Event, began time.Time) error {
+	phases := slices.Clone(ended)
 	slices.SortFunc(phases, func(x, y progress.Event) int { return x.Start.Compare(y.Start) })
 	total, critical := time.Since(began), criticalPath(phases)
 	column := func(d time.Duration) int { return int(timelineWidth * d / total) }
@@ -26,7 +27,7 @@ func (a *app) showTimings(began time.Time) error {
 		bar := strings.Repeat(" ", column(start)) + strings.Repeat(block, max(1, column(phase.Took)))
 		rows = append(rows, []string{phase.Title, seconds(start), seconds(phase.Took), bar})
 	}
-	return writeTable(a.stderr, append(rows, []string{"Total", "", seconds(total), ""}))
+	return writeTable(w, append(rows, []string{"Total", "", seconds(total), ""}))
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.2fs", d.Seconds()) }

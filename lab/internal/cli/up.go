@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"time"
@@ -33,56 +34,68 @@ func (f *labFlags) addTo(command *cobra.Command) {
 	flags.BoolVar(&f.options.Stock, "stock", false, "start Flink and Kafka with their own flags and defaults")
 }
 
-func (a *app) upCommand() *cobra.Command {
-	var flags labFlags
-	var timings bool
+type upOptions struct {
+	flags   labFlags
+	timings bool
+}
+
+func newUpCommand(env *environment) *cobra.Command {
+	var options upOptions
 	command := &cobra.Command{
 		Use:   "up [PRESET|FILE]",
 		Short: "Start a lab, or finish starting it",
 		Long: "Start a lab from a preset or a lab file, and return when it is usable.\n" +
 			"Without either, use ./lab.yaml, or start an existing lab with the settings that it had.",
-		Example: "  lab up kerberos\n  lab up sasl-plain --flink 1.18 --kafka 3.3\n  lab up ./lab.yaml --name orders",
-		Args:    cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			began := time.Now()
-			name, settings, err := a.labToStart(command, args, &flags)
-			if err != nil {
-				return err
-			}
-			host, err := stack.Open(command.Context())
-			if err != nil {
-				return err
-			}
-			lab, err := host.Up(command.Context(), name, settings, flags.options)
-			if err != nil {
-				return err
-			}
-			if err := resumeWorkshop(command.Context(), lab); err != nil {
-				return err
-			}
-			if timings {
-				if err := a.showTimings(began); err != nil {
-					return err
-				}
-			}
-			return a.showAddresses(lab)
-		},
+		Example: examples(
+			"lab up kerberos",
+			"lab up sasl-plain --flink 1.18 --kafka 3.3",
+			"lab up ./lab.yaml --name orders",
+		),
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error { return options.run(command, env, args) },
 	}
 	addNameFlag(command)
-	flags.addTo(command)
-	command.Flags().BoolVar(&timings, "timings", false, "show how long each phase took, and the critical path")
+	options.flags.addTo(command)
+	command.Flags().BoolVar(&options.timings, "timings", false, "show how long each phase took, and the critical path")
 	return command
 }
 
+func (o *upOptions) run(command *cobra.Command, env *environment, args []string) error {
+	began := time.Now()
+	name, settings, err := labToStart(command, env, args, &o.flags)
+	if err != nil {
+		return err
+	}
+	host, err := stack.Open(command.Context())
+	if err != nil {
+		return err
+	}
+	lab, err := host.Up(command.Context(), name, settings, o.flags.options)
+	if err != nil {
+		return err
+	}
+	if err := resumeWorkshop(command.Context(), lab); err != nil {
+		return err
+	}
+	if o.timings {
+		if err := showTimings(env.stderr, env.progress.ended, began); err != nil {
+			return err
+		}
+	}
+	return showAddresses(env.stdout, lab)
+}
+
 // labToStart prefers a named preset or file, then a named lab, then ./lab.yaml, then the only lab.
-func (a *app) labToStart(command *cobra.Command, args []string, flags *labFlags) (string, spec.Lab, error) {
+func labToStart(command *cobra.Command, env *environment, args []string, flags *labFlags) (string, spec.Lab, error) {
 	name, _ := command.Flags().GetString("name")
 	if len(args) == 0 {
 		_, noFile := os.Stat(defaultLabFile)
-		lab, err := a.findAnyLab(command)
+		lab, err := env.findAnyLab(command)
 		switch {
 		case err == nil && (name != "" || noFile != nil):
-			flags.options.Stock = flags.options.Stock || lab.Model.Mode == model.Stock && !command.Flags().Changed("stock")
+			if !command.Flags().Changed("stock") {
+				flags.options.Stock = lab.Model.Mode == model.Stock
+			}
 			settings, err := labfile.Resolve(lab.Spec, flags.overrides)
 			return lab.Name, settings, err
 		case noFile != nil:
@@ -94,8 +107,8 @@ func (a *app) labToStart(command *cobra.Command, args []string, flags *labFlags)
 	return cmp.Or(name, workdir.NameFrom(defaultName)), settings, err
 }
 
-func (a *app) showAddresses(lab *stack.Lab) error {
-	fmt.Fprintf(a.stdout, "\nThe lab %s is ready.\n\n", lab.Name)
+func showAddresses(w io.Writer, lab *stack.Lab) error {
+	fmt.Fprintf(w, "\nThe lab %s is ready.\n\n", lab.Name)
 	rows := append(addressesWithLink(lab), [][]string{
 		{},
 		{"Next", "lab sql", "Flink's SQL client"},
@@ -105,7 +118,7 @@ func (a *app) showAddresses(lab *stack.Lab) error {
 	if published := lab.Model.Services.Servers().Published(); len(published) > 0 {
 		rows = append(rows, []string{"", "lab connect " + published[0].Service, "the settings for a client of it"})
 	}
-	return a.table(append(rows, []string{"", "lab down", "stop; topics and your edits stay"}))
+	return writeTable(w, append(rows, []string{"", "lab down", "stop; topics and your edits stay"}))
 }
 
 // addresses holds no secret, so it can be pasted into a bug report.

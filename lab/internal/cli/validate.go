@@ -15,19 +15,19 @@ import (
 	"flinklab/lab/internal/workshop"
 )
 
-func (a *app) validateCommand() *cobra.Command {
+func newValidateCommand(env *environment) *cobra.Command {
 	var options runner.LoadOptions
 	command := &cobra.Command{
 		Use:   "validate [FILE|FOLDER|NAME...]",
 		Short: "Check lab files and scenarios without Docker",
 		Long: `Check lab files, scenarios, error entries and workshops without Docker, and list the other
 files that each reads. A folder, by default the current one, stands for all such files below it.`,
-		Example: "  lab validate lab.yaml\n  lab validate tests --flink 1.20",
+		Example: examples("lab validate lab.yaml", "lab validate tests --flink 1.20"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				args = []string{"."}
 			}
-			return a.validate(args, options)
+			return validateAll(env, args, options)
 		},
 	}
 	flags := command.Flags()
@@ -38,7 +38,7 @@ files that each reads. A folder, by default the current one, stands for all such
 	return command
 }
 
-func (a *app) validate(args []string, options runner.LoadOptions) error {
+func validateAll(env *environment, args []string, options runner.LoadOptions) error {
 	var files []labfile.Found
 	for _, arg := range args {
 		found, err := filesToValidate(arg)
@@ -54,12 +54,12 @@ func (a *app) validate(args []string, options runner.LoadOptions) error {
 		case err != nil && len(files) == 1:
 			return err
 		case err != nil:
-			a.fail(err)
+			showFailure(env, err)
 			failed++
 		default:
-			fmt.Fprintf(a.stdout, "ok  %s (%s)\n", file.Path, file.Kind)
+			fmt.Fprintf(env.stdout, "ok  %s (%s)\n", file.Path, file.Kind)
 			for _, name := range reads {
-				fmt.Fprintf(a.stdout, "    reads %s\n", name)
+				fmt.Fprintf(env.stdout, "    reads %s\n", name)
 			}
 		}
 	}
@@ -71,8 +71,9 @@ func (a *app) validate(args []string, options runner.LoadOptions) error {
 
 func filesToValidate(arg string) ([]labfile.Found, error) {
 	info, err := os.Stat(arg)
+	isNamed := func(preset labfile.Listing) bool { return preset.ID == arg }
 	switch {
-	case err != nil && slices.ContainsFunc(labfile.Presets(), func(preset labfile.Listing) bool { return preset.ID == arg }):
+	case err != nil && slices.ContainsFunc(labfile.Presets(), isNamed):
 		return []labfile.Found{{Path: arg, Kind: labfile.KindLab}}, nil
 	case err != nil && slices.Contains(workshop.ShippedNames(), arg):
 		return []labfile.Found{{Path: arg, Kind: labfile.KindWorkshop}}, nil

@@ -10,11 +10,16 @@ import (
 	"flinklab/lab/internal/workshop"
 )
 
-func (a *app) workshopCommand() *cobra.Command {
+func newWorkshopCommand(env *environment) *cobra.Command {
 	command := &cobra.Command{
-		Use:     "workshop",
-		Short:   "Learn in guided lessons and drills, or teach with them",
-		Example: "  lab list workshops\n  lab workshop start first-pipeline\n  lab workshop check\n  lab workshop drill --seed 7",
+		Use:   "workshop",
+		Short: "Learn in guided lessons and drills, or teach with them",
+		Example: examples(
+			"lab list workshops",
+			"lab workshop start first-pipeline",
+			"lab workshop check",
+			"lab workshop drill --seed 7",
+		),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return command.Help()
@@ -26,19 +31,21 @@ func (a *app) workshopCommand() *cobra.Command {
 			return problem.Unknown("workshop command", args[0], known)
 		},
 	}
-	addGroup(command, "Attending", a.workshopStartCommand(), a.workshopShowCommand(), a.workshopCheckCommand(), a.workshopHintCommand(),
-		a.workshopSolveCommand(), a.workshopNextCommand(), a.workshopResetCommand(), a.workshopDrillCommand())
-	addGroup(command, "Teaching", a.workshopHandoutCommand(), a.workshopTestCommand())
+	addGroup(command, env, "Attending", newWorkshopStartCommand, newWorkshopShowCommand, newWorkshopCheckCommand,
+		newWorkshopHintCommand, newWorkshopSolveCommand, newWorkshopNextCommand, newWorkshopResetCommand,
+		newWorkshopDrillCommand)
+	addGroup(command, env, "Teaching", newWorkshopHandoutCommand, newWorkshopTestCommand)
 	return command
 }
 
 // exercise is a command on the current lesson or drill.
 type exercise struct {
-	lesson func(ctx context.Context, s *workshop.Session, args []string) error
-	drill  func(ctx context.Context, host *stack.Host, d *workshop.Drill) error
+	lesson func(ctx context.Context, env *environment, s *workshop.Session, args []string) error
+	drill  func(ctx context.Context, env *environment, host *stack.Host, d *workshop.Drill) error
 }
 
-func (a *app) onExercise(command *cobra.Command, work exercise) *cobra.Command {
+// onExercise makes command find the current lesson or drill, and do the matching work.
+func onExercise(command *cobra.Command, env *environment, work exercise) *cobra.Command {
 	addNameFlag(command)
 	if command.Args == nil {
 		command.Args = cobra.NoArgs
@@ -55,11 +62,11 @@ func (a *app) onExercise(command *cobra.Command, work exercise) *cobra.Command {
 		case err != nil:
 			return err
 		case drill != nil:
-			a.unaided = true
-			return work.drill(ctx, host, drill)
+			env.unaided = true
+			return work.drill(ctx, env, host, drill)
 		}
-		a.unaided = session.Workshop.Unaided
-		return work.lesson(ctx, session, args)
+		env.unaided = session.Workshop.Unaided
+		return work.lesson(ctx, env, session, args)
 	}
 	return command
 }

@@ -12,7 +12,7 @@ import (
 
 const drillGoal = "Records flow through the pipeline."
 
-func (a *app) workshopDrillCommand() *cobra.Command {
+func newWorkshopDrillCommand(env *environment) *cobra.Command {
 	var options workshop.DrillOptions
 	command := &cobra.Command{
 		Use:   "drill",
@@ -22,16 +22,18 @@ func (a *app) workshopDrillCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			options.Name, _ = command.Flags().GetString("name")
-			return a.startDrill(command.Context(), options)
+			return startDrill(command.Context(), env, options)
 		},
 	}
 	addNameFlag(command)
-	command.Flags().StringVar(&options.Seed, "seed", "", "a number or a word; the same one gives everyone the same fault")
-	command.Flags().BoolVar(&options.All, "all", false, "also draw faults that need other versions or jars, which may have to be fetched")
+	command.Flags().StringVar(&options.Seed, "seed", "",
+		"a number or a word; the same one gives everyone the same fault")
+	command.Flags().BoolVar(&options.All, "all", false,
+		"also choose from faults that need other versions or jars, which may have to be fetched")
 	return command
 }
 
-func (a *app) startDrill(ctx context.Context, options workshop.DrillOptions) error {
+func startDrill(ctx context.Context, env *environment, options workshop.DrillOptions) error {
 	host, err := stack.Open(ctx)
 	if err != nil {
 		return err
@@ -40,42 +42,55 @@ func (a *app) startDrill(ctx context.Context, options workshop.DrillOptions) err
 	if err != nil {
 		return err
 	}
-	return a.showDrill(ctx, host, drill)
+	return showDrill(ctx, env, host, drill)
 }
 
-func (a *app) showDrill(ctx context.Context, host *stack.Host, drill *workshop.Drill) error {
-	a.showMarkdown(drill.Page() + "\n---\n\nFlink's web UI is at <" + stack.FlinkLink(drill.Lab) + ">. If you are stuck, try `lab workshop hint`.")
-	a.warnOfOtherLabs(ctx, host, drill.Lab)
+func showDrill(ctx context.Context, env *environment, host *stack.Host, drill *workshop.Drill) error {
+	showMarkdown(env.stdout, drill.Page()+"\n---\n\nFlink's web UI is at <"+stack.FlinkLink(drill.Lab)+">. "+
+		"If you are stuck, try `lab workshop hint`.")
+	warnOfOtherLabs(ctx, env.stderr, host, drill.Lab)
 	return nil
 }
 
-func (a *app) checkDrill(ctx context.Context, _ *stack.Host, drill *workshop.Drill) error {
+func checkDrill(ctx context.Context, env *environment, _ *stack.Host, drill *workshop.Drill) error {
 	found, err := drill.Check(ctx)
 	if err != nil {
 		return err
 	}
-	if err := a.showDrillVerdict(found); err != nil {
+	if err := showDrillVerdict(env, found); err != nil {
 		return err
 	}
-	a.showMarkdown(drill.Answer() + "\n`lab workshop drill` starts another.")
+	showMarkdown(env.stdout, drill.Answer()+"\n`lab workshop drill` starts another.")
 	return nil
 }
 
-func (a *app) solveDrill(ctx context.Context, _ *stack.Host, drill *workshop.Drill) error {
+func solveDrill(ctx context.Context, env *environment, _ *stack.Host, drill *workshop.Drill) error {
 	fix, found, err := drill.Solve(ctx)
 	if err != nil {
 		return err
 	}
-	a.showMarkdown(drill.Answer())
-	a.printFix(fix)
-	return a.showDrillVerdict(found)
+	showMarkdown(env.stdout, drill.Answer())
+	printFix(env.stdout, fix)
+	return showDrillVerdict(env, found)
 }
 
-func (a *app) showDrillVerdict(found error) error {
-	fmt.Fprintln(a.stdout)
-	a.showVerdict(workshop.Verdict{Check: &workshop.Check{Goal: drillGoal}, Looked: true, Found: found})
+func showDrillVerdict(env *environment, found error) error {
+	fmt.Fprintln(env.stdout)
+	showVerdict(env, workshop.Verdict{Check: &workshop.Check{Goal: drillGoal}, Looked: true, Found: found})
 	if found != nil {
-		return a.notYet()
+		return showNotYet(env.stdout)
 	}
 	return nil
+}
+
+func hintDrill(_ context.Context, env *environment, _ *stack.Host, drill *workshop.Drill) error {
+	hints, total, err := drill.Hints()
+	if err == nil {
+		showHints(env.stdout, hints, total)
+	}
+	return err
+}
+
+func resetDrill(ctx context.Context, env *environment, _ *stack.Host, drill *workshop.Drill) error {
+	return startDrill(ctx, env, drill.Options())
 }

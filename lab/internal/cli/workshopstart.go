@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,7 +12,7 @@ import (
 	"flinklab/lab/internal/workshop"
 )
 
-func (a *app) workshopStartCommand() *cobra.Command {
+func newWorkshopStartCommand(env *environment) *cobra.Command {
 	var options workshop.StartOptions
 	command := &cobra.Command{
 		Use:   "start [NAME|FOLDER]",
@@ -23,13 +24,13 @@ func (a *app) workshopStartCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			options.Name, _ = command.Flags().GetString("name")
 			if len(args) == 0 {
-				return a.continueWorkshop(command.Context(), options)
+				return continueWorkshop(command.Context(), env, options)
 			}
 			w, err := workshop.Load(args[0])
 			if err != nil {
 				return err
 			}
-			return a.startWorkshop(command.Context(), w, options)
+			return startWorkshop(command.Context(), env, w, options)
 		},
 	}
 	addNameFlag(command)
@@ -37,7 +38,7 @@ func (a *app) workshopStartCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) continueWorkshop(ctx context.Context, options workshop.StartOptions) error {
+func continueWorkshop(ctx context.Context, env *environment, options workshop.StartOptions) error {
 	host, err := stack.Open(ctx)
 	if err != nil {
 		return err
@@ -48,15 +49,15 @@ func (a *app) continueWorkshop(ctx context.Context, options workshop.StartOption
 		return err
 	case session != nil:
 		options.Name = session.Lab.Name
-		return a.startWorkshop(ctx, session.Workshop, options)
+		return startWorkshop(ctx, env, session.Workshop, options)
 	}
 	if _, err := host.Up(ctx, drill.Lab.Name, drill.Lab.Spec, stack.UpOptions{}); err != nil {
 		return err
 	}
-	return a.showDrill(ctx, host, drill)
+	return showDrill(ctx, env, host, drill)
 }
 
-func (a *app) startWorkshop(ctx context.Context, w *workshop.Workshop, options workshop.StartOptions) error {
+func startWorkshop(ctx context.Context, env *environment, w *workshop.Workshop, options workshop.StartOptions) error {
 	host, err := stack.Open(ctx)
 	if err != nil {
 		return err
@@ -65,13 +66,13 @@ func (a *app) startWorkshop(ctx context.Context, w *workshop.Workshop, options w
 	if err != nil {
 		return err
 	}
-	a.showLesson(session)
-	a.warnOfOtherLabs(ctx, host, session.Lab)
+	showLesson(env.stdout, session)
+	warnOfOtherLabs(ctx, env.stderr, host, session.Lab)
 	return nil
 }
 
-// warnOfOtherLabs matters because no lesson's commands have --name.
-func (a *app) warnOfOtherLabs(ctx context.Context, host *stack.Host, own *stack.Lab) {
+// warnOfOtherLabs is needed because the commands in the lessons have no --name.
+func warnOfOtherLabs(ctx context.Context, w io.Writer, host *stack.Host, own *stack.Lab) {
 	labs, _ := host.List(ctx)
 	var commands []string
 	for _, lab := range labs {
@@ -80,7 +81,8 @@ func (a *app) warnOfOtherLabs(ctx context.Context, host *stack.Host, own *stack.
 		}
 	}
 	if len(commands) > 0 {
-		fmt.Fprintf(a.stderr, "\nAnother lab is running, so each command needs --name %s. To do without, run %s.\n", own.Name, strings.Join(commands, " and "))
+		fmt.Fprintf(w, "\nAnother lab is running, so each command needs --name %s. To do without, run %s.\n",
+			own.Name, strings.Join(commands, " and "))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -13,13 +14,16 @@ import (
 	"flinklab/lab/internal/workshop"
 )
 
-func (a *app) workshopHandoutCommand() *cobra.Command {
+func newWorkshopHandoutCommand(env *environment) *cobra.Command {
 	var output string
 	var solutions bool
 	command := &cobra.Command{
-		Use:               "handout NAME|FOLDER",
-		Short:             "Write a workshop as one HTML page to read or print",
-		Example:           "  lab workshop handout secure-kafka\n  lab workshop handout ./my-workshop --solutions -o trainer.html",
+		Use:   "handout NAME|FOLDER",
+		Short: "Write a workshop as one HTML page to read or print",
+		Example: examples(
+			"lab workshop handout secure-kafka",
+			"lab workshop handout ./my-workshop --solutions -o trainer.html",
+		),
 		ValidArgsFunction: completeWorkshops,
 		Args:              cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -27,22 +31,23 @@ func (a *app) workshopHandoutCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.writeHandout(w, solutions, output)
+			return writeHandout(env.stdout, w, solutions, output)
 		},
 	}
-	command.Flags().StringVarP(&output, "output", "o", "", "the `file` to write, or - for standard output (default NAME.html, or NAME-solutions.html)")
+	command.Flags().StringVarP(&output, "output", "o", "",
+		"the `file` to write, or - for standard output (default NAME.html, or NAME-solutions.html)")
 	command.Flags().BoolVar(&solutions, "solutions", false, "include the hints and the solutions")
 	return command
 }
 
-func (a *app) writeHandout(w *workshop.Workshop, solutions bool, output string) error {
+func writeHandout(out io.Writer, w *workshop.Workshop, solutions bool, output string) error {
 	var page bytes.Buffer
 	if err := w.Handout(&page, solutions); err != nil {
 		return err
 	}
 	switch {
 	case output == "-":
-		_, err := page.WriteTo(a.stdout)
+		_, err := page.WriteTo(out)
 		return err
 	case output == "" && solutions:
 		output = w.ID + "-solutions.html"
@@ -55,16 +60,17 @@ func (a *app) writeHandout(w *workshop.Workshop, solutions bool, output string) 
 	if err := os.WriteFile(output, page.Bytes(), 0o644); err != nil { //nolint:gosec // a handout is for others to read
 		return problem.Input("cannot write the handout: %w", err).Try("Name another file with -o.")
 	}
-	fmt.Fprintf(a.stdout, "Wrote %s.\n", output)
+	fmt.Fprintf(out, "Wrote %s.\n", output)
 	return nil
 }
 
-func (a *app) workshopTestCommand() *cobra.Command {
+func newWorkshopTestCommand(env *environment) *cobra.Command {
 	var only []string
 	command := &cobra.Command{
-		Use:               "test NAME|FOLDER",
-		Short:             "Prove that each check fails before its solution and passes after it",
-		Long:              "Take a workshop's lessons in a temporary lab, and prove that each check fails before its solution and passes after it.",
+		Use:   "test NAME|FOLDER",
+		Short: "Prove that each check fails before its solution and passes after it",
+		Long: "Take a workshop's lessons in a temporary lab,\n" +
+			"and prove that each check fails before its solution and passes after it.",
 		ValidArgsFunction: completeWorkshops,
 		Args:              cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -72,14 +78,14 @@ func (a *app) workshopTestCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.testWorkshop(command.Context(), w, only)
+			return testWorkshop(command.Context(), env.stdout, w, only)
 		},
 	}
 	command.Flags().StringSliceVar(&only, "lesson", nil, "only these lessons, by `number` or folder")
 	return command
 }
 
-func (a *app) testWorkshop(ctx context.Context, w *workshop.Workshop, only []string) error {
+func testWorkshop(ctx context.Context, out io.Writer, w *workshop.Workshop, only []string) error {
 	if len(only) == 0 {
 		for _, lesson := range w.Lessons {
 			only = append(only, lesson.ID())
@@ -101,6 +107,7 @@ func (a *app) testWorkshop(ctx context.Context, w *workshop.Workshop, only []str
 	if err := workshop.Prove(ctx, host, w, lessons); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stdout, "ok  %s: in %d of %d lessons, each check (%d) fails before its solution and passes after it\n", w.ID, len(lessons), len(w.Lessons), checks)
+	fmt.Fprintf(out, "ok  %s: in %d of %d lessons, each check (%d) fails before its solution and passes after it\n",
+		w.ID, len(lessons), len(w.Lessons), checks)
 	return nil
 }

@@ -19,9 +19,9 @@ import (
 // lessonWidth is the longest line of a lesson that is still easy to read.
 const lessonWidth = 88
 
-func (a *app) page() markdown.Terminal {
+func terminalPage(w io.Writer) markdown.Terminal {
 	page := markdown.Terminal{Width: lessonWidth}
-	if file, ok := a.stdout.(*os.File); ok && isTerminal(file) {
+	if file, ok := w.(*os.File); ok && isTerminal(file) {
 		page.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
 			page.Width = min(width-1, lessonWidth)
@@ -30,84 +30,82 @@ func (a *app) page() markdown.Terminal {
 	return page
 }
 
-func (a *app) showMarkdown(text string) { fmt.Fprint(a.stdout, "\n", a.page().Set(text)) }
+func showMarkdown(w io.Writer, text string) { fmt.Fprint(w, "\n", terminalPage(w).Set(text)) }
 
-func (a *app) showLesson(s *workshop.Session) {
+func showLesson(w io.Writer, s *workshop.Session) {
 	footer := "\n---\n\n"
 	if !s.InFolder() {
 		footer += "First go to your work folder:\n\n" + markdown.Code("sh", "cd "+quote.Shell(s.Folder())) + "\n"
 	}
-	a.showMarkdown(s.Workshop.Page(s.Lesson) + footer +
-		"The lesson starts above, and is also in `LESSON.md`. Flink's web UI is at <" + stack.FlinkLink(s.Lab) + ">. " +
+	showMarkdown(w, s.Workshop.Page(s.Lesson)+footer+
+		"The lesson starts above, and is also in `LESSON.md`. Flink's web UI is at <"+stack.FlinkLink(s.Lab)+">. "+
 		"When you are done, run `lab workshop check`; if you are stuck, `lab workshop hint`.")
 }
 
-func (a *app) showHints(hints []string, total int, err error) error {
-	if err != nil {
-		return err
-	}
+func showHints(w io.Writer, hints []string, total int) {
 	for i, hint := range hints {
-		a.showMarkdown(fmt.Sprintf("## Hint %d of %d\n\n%s", i+1, total, hint))
+		showMarkdown(w, fmt.Sprintf("## Hint %d of %d\n\n%s", i+1, total, hint))
 	}
 	if len(hints) == total {
-		a.showMarkdown("There are no more hints. `lab workshop solve` shows the solution and applies it.")
+		showMarkdown(w, "There are no more hints. `lab workshop solve` shows the solution and applies it.")
 	}
-	return nil
 }
 
 // showVerdicts ends with exit status 1 unless all are met.
-func (a *app) showVerdicts(s *workshop.Session, verdicts []workshop.Verdict) error {
-	a.showMarkdown(fmt.Sprintf("## Lesson %d: %s", s.Lesson.Number, s.Lesson.Title))
+func showVerdicts(env *environment, s *workshop.Session, verdicts []workshop.Verdict) error {
+	showMarkdown(env.stdout, fmt.Sprintf("## Lesson %d: %s", s.Lesson.Number, s.Lesson.Title))
 	for _, verdict := range verdicts {
-		a.showVerdict(verdict)
+		showVerdict(env, verdict)
 	}
 	switch {
 	case !verdicts[len(verdicts)-1].Met():
-		return a.notYet()
+		return showNotYet(env.stdout)
 	case s.Following() == nil:
-		a.showMarkdown(farewell(s))
+		showMarkdown(env.stdout, closingText(s))
 	default:
-		a.showMarkdown("Done. `lab workshop next` moves on to: " + s.Following().Title)
+		showMarkdown(env.stdout, "Done. `lab workshop next` moves on to: "+s.Following().Title)
 	}
 	return nil
 }
 
-func (a *app) showVerdict(verdict workshop.Verdict) {
+func showVerdict(env *environment, verdict workshop.Verdict) {
 	mark, text := "·", verdict.Goal
 	if verdict.Met() {
 		mark = "✓"
 	} else if verdict.Looked {
 		found := problem.Of(verdict.Found)
-		mark, text = "✗", strings.Join([]string{text, verdict.Missing, markdown.Code("text", found.Error()), found.Next}, "\n\n")
+		paragraphs := []string{text, verdict.Missing, markdown.Code("text", found.Error()), found.Next}
+		mark, text = "✗", strings.Join(paragraphs, "\n\n")
 	}
-	page := a.page()
+	page := terminalPage(env.stdout)
 	page.Width -= 2
 	for line := range strings.Lines(page.Set(text)) {
-		fmt.Fprintln(a.stdout, strings.TrimRight(mark+" "+line, " \n"))
+		fmt.Fprintln(env.stdout, strings.TrimRight(mark+" "+line, " \n"))
 		mark = " "
 	}
-	if verdict.Found != nil && a.trace {
-		a.showUnexplained(a.stdout, problem.Of(verdict.Found).Log)
+	if verdict.Found != nil && env.trace {
+		showUnexplained(env.stdout, problem.Of(verdict.Found).Log, true)
 	}
 }
 
 // showUnexplained is showExplanation without the catalogue.
-func (a *app) showUnexplained(w io.Writer, log string) {
+func showUnexplained(w io.Writer, log string, trace bool) {
 	switch {
 	case log == "":
-	case a.trace:
+	case trace:
 		fmt.Fprintf(w, "\n%s\n", sqltext.Mask(strings.TrimSpace(log)))
 	default:
-		fmt.Fprintln(w, "Add --trace to see the whole log. This lab is an exercise, so only `lab explain` names a cause.")
+		fmt.Fprintln(w, "Add --trace to see the whole log. "+
+			"This lab is an exercise, so only `lab explain` names a cause.")
 	}
 }
 
-func (a *app) notYet() error {
-	a.showMarkdown("Not yet. `lab workshop hint` gives a hint.")
+func showNotYet(w io.Writer) error {
+	showMarkdown(w, "Not yet. `lab workshop hint` gives a hint.")
 	return exitStatus(problem.Failed)
 }
 
-func farewell(s *workshop.Session) string {
+func closingText(s *workshop.Session) string {
 	var open []string
 	for i := range s.Workshop.Lessons {
 		if !s.Passed(&s.Workshop.Lessons[i]) {
@@ -116,7 +114,8 @@ func farewell(s *workshop.Session) string {
 	}
 	text := "That was the last lesson, and you have passed them all."
 	if len(open) > 0 {
-		text = fmt.Sprintf("That was the last lesson. Still open: %s. `lab workshop reset %s` goes back.", strings.Join(open, ", "), open[0])
+		text = fmt.Sprintf("That was the last lesson. Still open: %s. `lab workshop reset %s` goes back.",
+			strings.Join(open, ", "), open[0])
 	}
 	return text + " `lab down --purge` removes the lab and your progress; your work folder stays."
 }

@@ -26,7 +26,8 @@ func checkFolder(id, variable, dir string, err error) Check {
 		free, err = freeSpace(existing)
 	}
 	if err != nil {
-		return Check{id, Failed, fmt.Sprintf("cannot write in %s: %v", dir, err), fmt.Sprintf("Set %s to a folder of your own.", variable)}
+		fix := fmt.Sprintf("Set %s to a folder of your own.", variable)
+		return Check{id, Failed, fmt.Sprintf("cannot write in %s: %v", dir, err), fix}
 	}
 	return checkSpace(id, dir, free, fmt.Sprintf("Free some space, or set %s to a folder on a larger disk.", variable))
 }

@@ -44,7 +44,8 @@ func TestATakenPortIsNoObstacle(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer taken.Close()
-	if check := checkPorts(taken.Addr().(*net.TCPAddr).Port); check.Status != OK || !strings.Contains(check.Detail, "is taken") {
+	check := checkPorts(taken.Addr().(*net.TCPAddr).Port)
+	if check.Status != OK || !strings.Contains(check.Detail, "is taken") {
 		t.Errorf("got %+v", check)
 	}
 }

@@ -21,23 +21,29 @@ func examineEngine(ctx context.Context) []Check {
 	if err != nil {
 		return []Check{failure("engine", err)}
 	}
-	checks := []Check{checkEngine(info), checkCompose(ctx, e), checkMemory(info.Memory, availableMemory()), checkImages(ctx, e)}
+	memory := checkMemory(info.Memory, availableMemory())
+	checks := []Check{checkEngine(info), checkCompose(ctx, e), memory, checkImages(ctx, e)}
 	// Docker Desktop's disk is inside its virtual machine, where it cannot be measured.
 	if free, err := freeSpace(info.DataDir); err == nil {
-		checks = append(checks, checkSpace("disk", info.DataDir, free, "Free some space for Docker: `docker system df` shows what takes it."))
+		const fix = "Free some space for Docker: `docker system df` shows what takes it."
+		checks = append(checks, checkSpace("disk", info.DataDir, free, fix))
 	}
 	return checks
 }
 
 func checkEngine(info engine.Info) Check {
-	check := Check{ID: "engine", Status: OK, Detail: fmt.Sprintf("Docker %s, %s, %d processors, at %s", info.Version, info.Arch, info.CPUs, info.Address)}
+	detail := fmt.Sprintf("Docker %s, %s, %d processors, at %s", info.Version, info.Arch, info.CPUs, info.Address)
+	check := Check{ID: "engine", Status: Warning, Detail: detail}
 	switch {
 	case !versions.AtLeast(info.Version, oldestEngine):
-		check.Status, check.Fix = Warning, "Upgrade to Docker Engine "+oldestEngine+" or later: lab has not been run on anything older."
+		check.Fix = "Upgrade to Docker Engine " + oldestEngine + " or later: lab has not been run on anything older."
 	case info.Arch != runtime.GOARCH:
-		check.Status, check.Fix = Warning, fmt.Sprintf("Install lab for %s: this one is for %s, and its labs would be emulated.", info.Arch, runtime.GOARCH)
+		check.Fix = fmt.Sprintf("Install lab for %s: this one is for %s, and its labs would be emulated.",
+			info.Arch, runtime.GOARCH)
 	case info.CPUs < 2:
-		check.Status, check.Fix = Warning, "Give Docker two processors or more: on one, labs start slowly."
+		check.Fix = "Give Docker two processors or more: on one, labs start slowly."
+	default:
+		check.Status = OK
 	}
 	return check
 }
@@ -56,7 +62,9 @@ func checkImages(ctx context.Context, e *engine.Engine) Check {
 	case err != nil:
 		return failure("images", err)
 	case len(names) == 0:
-		return Check{"images", Warning, "none yet, so the first lab needs the network", "Fetch them ahead with `lab pull`, or `lab bundle load`."}
+		const fix = "Fetch them ahead with `lab pull`, or `lab bundle load`."
+		return Check{"images", Warning, "none yet, so the first lab needs the network", fix}
 	}
-	return Check{ID: "images", Status: OK, Detail: fmt.Sprintf("%d at hand; `lab pull NAME` fetches whatever else NAME needs", len(names))}
+	detail := fmt.Sprintf("%d at hand; `lab pull NAME` fetches whatever else NAME needs", len(names))
+	return Check{ID: "images", Status: OK, Detail: detail}
 }

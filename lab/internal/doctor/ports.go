@@ -10,9 +10,11 @@ func checkPorts(ui int) Check {
 		return Check{ID: "ports", Status: OK, Detail: fmt.Sprintf("127.0.0.1:%d is free for Flink's web UI", ui)}
 	}
 	if err := listen(0); err != nil {
-		return Check{"ports", Failed, "cannot listen on 127.0.0.1: " + err.Error(), "Bring the loopback interface up, or let lab through the firewall."}
+		const fix = "Bring the loopback interface up, or let lab through the firewall."
+		return Check{"ports", Failed, "cannot listen on 127.0.0.1: " + err.Error(), fix}
 	}
-	return Check{ID: "ports", Status: OK, Detail: fmt.Sprintf("127.0.0.1:%d is taken, so a new lab's web UI gets another port", ui)}
+	detail := fmt.Sprintf("127.0.0.1:%d is taken, so a new lab's web UI gets another port", ui)
+	return Check{ID: "ports", Status: OK, Detail: detail}
 }
 
 func listen(port int) error {

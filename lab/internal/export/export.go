@@ -24,7 +24,7 @@ import (
 	"flinklab/lab/internal/workdir"
 )
 
-// logLines is how much of each service's log goes along.
+// logLines is how many lines of each service's log an export takes.
 const logLines = 500
 
 // Summary tells what an export holds, and what it could not take.

@@ -26,8 +26,8 @@ type script struct {
 
 func newScript() *script { return &script{sinks: map[string]bool{}, objects: map[string]string{}} }
 
-// matters reports whether a statement is work, not a look around or a command of the client.
-func matters(statement string) bool {
+// isWork reports whether a statement defines, writes or queries something. SHOW and the client's commands do not.
+func isWork(statement string) bool {
 	kind := sqltext.Parse(statement).Kind
 	return kind == sqltext.Definition || kind == sqltext.Insert || kind == sqltext.Query
 }

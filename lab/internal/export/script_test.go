@@ -25,7 +25,10 @@ func TestSessionsBecomeOne(t *testing.T) {
 			s.add(entry, s.rewrite(entry))
 		}
 	}
-	want := []string{"SET 'a' = 'b'", in, outA, insert, "RESET", upserts, "DROP TEMPORARY TABLE IF EXISTS db.out", outB, insert}
+	want := []string{
+		"SET 'a' = 'b'", in, outA, insert,
+		"RESET", upserts, "DROP TEMPORARY TABLE IF EXISTS db.out", outB, insert,
+	}
 	if !slices.Equal(s.statements, want) {
 		t.Errorf("got  %q\nwant %q", s.statements, want)
 	}
@@ -49,10 +52,12 @@ func TestTypedStatementsTakeTheirPlaceInTime(t *testing.T) {
 }
 
 func TestChangedOptions(t *testing.T) {
-	changes, flat := changedOptions("conf/config.yaml", "a: 1\nb: \"x y\"\nc: 3\n", "# note\r\na: 1\r\nb: x y\r\nd: '1.20' # why\r\ne: [f, g]\r\n")
+	const edited = "# note\r\na: 1\r\nb: x y\r\nd: '1.20' # why\r\ne: [f, g]\r\n"
+	changes, flat := changedOptions("conf/config.yaml", "a: 1\nb: \"x y\"\nc: 3\n", edited)
 	got := map[string]string{}
 	for key, value := range changes {
-		if got[key] = "deleted"; value != nil {
+		got[key] = "deleted"
+		if value != nil {
 			got[key] = *value
 		}
 	}

@@ -109,7 +109,8 @@ func hideInFile(hider sqltext.Hider, name string, content []byte) (_ []byte, err
 	if err != nil {
 		return nil, err
 	}
-	if hidden := slices.Compact(slices.Sorted(slices.Values(sqltext.Placeholders(text)))); len(hidden) > maxHiddenValues {
+	hidden := slices.Compact(slices.Sorted(slices.Values(sqltext.Placeholders(text))))
+	if len(hidden) > maxHiddenValues {
 		return nil, fmt.Errorf("%d of its values may be secrets", len(hidden))
 	}
 	return []byte(text), nil

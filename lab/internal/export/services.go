@@ -25,7 +25,8 @@ func (e *exporter) services() (map[string]*spec.Service, error) {
 		}
 		exported[declared.Name] = service
 		if declared.Container.Volume != "" {
-			e.leaveOut("The data of %s, such as rows that you changed by hand: a replay starts it afresh.", declared.Name)
+			e.leaveOut("The data of %s, such as rows that you changed by hand: a replay starts without it.",
+				declared.Name)
 		}
 	}
 	return exported, nil

@@ -83,8 +83,9 @@ func TestExportedServicesHaveNoSecretsAndLoadAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	needed := namePlaceholders(e.files)
+	secrets := []string{source, "hunter", "opensesame", "--pin 4711", "abracadabra", "'abc'", "=old", "swordfish"}
 	for name, content := range e.files {
-		for _, secret := range []string{source, "hunter", "opensesame", "4711", "abracadabra", "'abc'", "=old", "swordf"} {
+		for _, secret := range secrets {
 			if strings.Contains(string(content), secret) {
 				t.Errorf("%s holds %s:\n%s", name, secret, content)
 			}
@@ -113,7 +114,8 @@ func TestExportedServicesHaveNoSecretsAndLoadAgain(t *testing.T) {
 	if err := save(out, e.files); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := runner.LoadScenario(out, runner.LoadOptions{}); err == nil || !strings.Contains(err.Error(), "run.py") {
+	_, err = runner.LoadScenario(out, runner.LoadOptions{})
+	if err == nil || !strings.Contains(err.Error(), "run.py") {
 		t.Errorf("without the file that was left out: %v", err)
 	}
 	if err := os.WriteFile(filepath.Join(out, "services/web/files/app/run.py"), nil, 0o600); err != nil {

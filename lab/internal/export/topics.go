@@ -14,7 +14,7 @@ import (
 	"flinklab/lab/internal/userfile"
 )
 
-// How much of a topic goes along.
+// The most that an export takes of one topic.
 const (
 	maxRecords    = 1000
 	maxTopicBytes = 2 << 20
@@ -51,10 +51,12 @@ func (e *exporter) topics(ctx context.Context, sinks map[string]bool) (d data, e
 			return d, err
 		}
 		d.topics, allWhole = append(d.topics, topic), allWhole && whole
-		switch source := (runner.Data{File: userfile.File{Name: file}, Envelope: true}); {
+		source := runner.Data{File: userfile.File{Name: file}, Envelope: true}
+		switch {
 		case file == "":
 		case isSink:
-			d.outputs = append(d.outputs, runner.Step{Name: "As in the lab: " + name, Expect: &runner.Expect{Topic: name, Data: source, Upsert: upsert}})
+			expect := &runner.Expect{Topic: name, Data: source, Upsert: upsert}
+			d.outputs = append(d.outputs, runner.Step{Name: "As in the lab: " + name, Expect: expect})
 		default:
 			d.inputs = append(d.inputs, runner.Step{Produce: &runner.Produce{Topic: name, Data: source}})
 		}
@@ -77,7 +79,9 @@ func (e *exporter) describe(ctx context.Context, client *kafka.Client, name stri
 }
 
 // saveRecords returns the name of the file with a topic's first records, or "" if it has none.
-func (e *exporter) saveRecords(ctx context.Context, client *kafka.Client, topic string, isSink bool) (file string, whole bool, err error) {
+func (e *exporter) saveRecords(
+	ctx context.Context, client *kafka.Client, topic string, isSink bool,
+) (file string, whole bool, err error) {
 	var lines []byte
 	count := 0
 	reader := client.NewReader(topic, kafka.ReadOptions{Snapshot: true})
@@ -115,9 +119,10 @@ func (e *exporter) masked(record records.Record) records.Record {
 	}
 	record.Key, record.Value = mask(record.Key), mask(record.Value)
 	for i, header := range record.Headers {
-		// With its name in front, a header called password is known for one.
+		// With its name in front, a header called password is recognised as a secret.
 		prefix := header.Name + "="
-		if value, named := bytes.CutPrefix(mask(append([]byte(prefix), header.Value...)), []byte(prefix)); named && header.Value != nil {
+		value, named := bytes.CutPrefix(mask(append([]byte(prefix), header.Value...)), []byte(prefix))
+		if named && header.Value != nil {
 			record.Headers[i].Value = value
 		}
 	}

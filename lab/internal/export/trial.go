@@ -33,14 +33,16 @@ func usesCatalog(entry journal.Entry) bool {
 	return (parsed.Keyword == "CREATE" || parsed.Keyword == "USE") && parsed.Object.Type == "CATALOG"
 }
 
-// standIn lets a definition from the journal run without its hidden values.
-func standIn(statement string) string {
+// withoutPlaceholders lets a definition from the journal run without its hidden values.
+func withoutPlaceholders(statement string) string {
 	return strings.ReplaceAll(statement, "${"+sqltext.SecretPrefix, "{"+sqltext.SecretPrefix)
 }
 
-// rehearse repeats definitions and plans the rest, so that no job starts. It
+// try runs definitions again and only plans the rest, so that no job starts. It
 // returns the error of a typed statement; the journal has the others' already.
-func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry journal.Entry, statements []string) (failure string, err error) {
+func (s *script) try(
+	ctx context.Context, trial *stack.SQL, entry journal.Entry, statements []string,
+) (failure string, err error) {
 	parsed := sqltext.Parse(entry.Statement)
 	if entry.Session == initFile || parsed.AsSelect {
 		return "", nil
@@ -55,7 +57,7 @@ func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry journal.E
 			}
 			statement = "EXPLAIN " + sqltext.WithoutExecute(statement)
 		}
-		_, err := trial.Unrecorded(ctx, standIn(statement), flink.Output{})
+		_, err := trial.Unrecorded(ctx, withoutPlaceholders(statement), flink.Output{})
 		switch {
 		case err == nil:
 			continue
@@ -65,8 +67,8 @@ func (s *script) rehearse(ctx context.Context, trial *stack.SQL, entry journal.E
 			return "", nil
 		}
 		if name, creates := objectName(sqltext.Parse(statement), "CREATE"); creates && i > 0 {
-			// Bring back what was dropped to make way for it.
-			_, _ = trial.Unrecorded(ctx, standIn(s.objects[name]), flink.Output{})
+			// Bring back what was dropped before this statement.
+			_, _ = trial.Unrecorded(ctx, withoutPlaceholders(s.objects[name]), flink.Output{})
 		}
 		return err.Error(), nil
 	}

@@ -35,16 +35,17 @@ func (e *exporter) work(ctx context.Context) (*script, error) {
 	s := newScript()
 	for i := range entries {
 		entry := &entries[i]
-		if !matters(entry.Statement) {
+		if !isWork(entry.Statement) {
 			continue
 		}
 		statements := s.rewrite(*entry)
 		if entry.Error == "" && trial != nil {
-			if entry.Error, err = s.rehearse(ctx, trial, *entry, statements); err != nil {
+			if entry.Error, err = s.try(ctx, trial, *entry, statements); err != nil {
 				return nil, err
 			}
 		}
-		if s.failure = nil; entry.Error == "" {
+		s.failure = nil
+		if entry.Error == "" {
 			s.add(*entry, statements)
 		} else if exceptionName.MatchString(entry.Error) {
 			s.failure = entry
@@ -78,7 +79,8 @@ func (e *exporter) sqlSteps(s *script) []runner.Step {
 	}
 	text := strings.Join(hidden, ";\n\n") + ";\n"
 	if strings.Contains(text, sqltext.Masked) {
-		e.leaveOut("Secrets in %s: write ${kafka}, or a value of your own, where it has %s.", statementsFile, sqltext.Masked)
+		e.leaveOut("Secrets in %s: write ${kafka}, or a value of your own, where it has %s.",
+			statementsFile, sqltext.Masked)
 	}
 	e.files[statementsFile] = []byte(text)
 	return []runner.Step{{SQL: &runner.SQL{Script: runner.Script{File: userfile.File{Name: statementsFile}}}}}

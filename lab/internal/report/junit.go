@@ -58,7 +58,8 @@ func JUnit(w io.Writer, results []runner.Result) error {
 		total += result.Duration
 	}
 	suite.Time = junitSeconds(total)
-	document, err := xml.MarshalIndent(junitSuites{junitCounts: suite.junitCounts, Time: suite.Time, Suite: suite}, "", "  ")
+	suites := junitSuites{junitCounts: suite.junitCounts, Time: suite.Time, Suite: suite}
+	document, err := xml.MarshalIndent(suites, "", "  ")
 	if err != nil {
 		return err
 	}

@@ -23,28 +23,42 @@ func results(text string) []runner.Result {
 	start := time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)
 	lab := runner.Lab{
 		Preset: "kerberos", Flink: "2.2.1", Kafka: "4.4.0", Protocol: "SASL_PLAINTEXT", Mechanism: "GSSAPI",
-		Services: []runner.Service{{Name: "jobmanager", Kind: "flink"}, {Name: "kafka1", Kind: "kafka"}, {Name: "kdc", Kind: "kdc"}},
-		Topics:   []string{text},
+		Services: []runner.Service{
+			{Name: "jobmanager", Kind: "flink"}, {Name: "kafka1", Kind: "kafka"}, {Name: "kdc", Kind: "kdc"},
+		},
+		Topics: []string{text},
 	}
-	mismatch := &runner.Failure{Kind: problem.Failed, Message: "alerts differs\n" + text, Diff: "- " + text + "\n+ 7", Log: text, Next: text}
-	up := runner.StepResult{Verb: "up", Title: "start the lab", Status: runner.Passed, Start: start, Duration: 4 * time.Second}
+	mismatch := &runner.Failure{
+		Kind: problem.Failed, Message: "alerts differs\n" + text, Diff: "- " + text + "\n+ 7", Log: text, Next: text,
+	}
+	up := runner.StepResult{
+		Verb: "up", Title: "start the lab", Status: runner.Passed, Start: start, Duration: 4 * time.Second,
+	}
 	sql := runner.StepResult{
-		Verb: "sql", Title: text, Note: text, Status: runner.Passed, Start: start.Add(4 * time.Second), Duration: time.Second,
-		SQL: []string{"SELECT '" + text + "'"}, Output: text, Seen: &runner.Sighting{Service: "kafka1", Message: text, Log: text},
+		Verb: "sql", Title: text, Note: text, Status: runner.Passed,
+		Start: start.Add(4 * time.Second), Duration: time.Second,
+		SQL: []string{"SELECT '" + text + "'"}, Output: text,
+		Seen: &runner.Sighting{Service: "kafka1", Message: text, Log: text},
 	}
 	expect := runner.StepResult{
-		Verb: "expect", Title: "expect alerts", At: yamldoc.Position{File: "scenario.yaml", Line: 9}, Status: runner.Failed,
-		Start: start.Add(5 * time.Second), Duration: 3 * time.Second, Failure: mismatch,
+		Verb: "expect", Title: "expect alerts", At: yamldoc.Position{File: "scenario.yaml", Line: 9},
+		Status: runner.Failed, Start: start.Add(5 * time.Second), Duration: 3 * time.Second, Failure: mismatch,
 	}
 	end := runner.StepResult{Verb: "end", Title: "final check", Status: runner.Skipped}
+	tooOld := &runner.Failure{Kind: problem.BadInput, Message: "too old"}
+	noEngine := &runner.Failure{Kind: problem.Environment, Message: "no engine"}
 	return []runner.Result{
-		{Scenario: "good", Title: text, Lab: lab, Status: runner.Passed, Start: start, Duration: 5 * time.Second, Steps: []runner.StepResult{up, sql}},
 		{
-			Scenario: "bad", Path: text, Reads: []string{text}, Lab: lab, Status: runner.Failed, Start: start, Duration: 8 * time.Second,
+			Scenario: "good", Title: text, Lab: lab, Status: runner.Passed,
+			Start: start, Duration: 5 * time.Second, Steps: []runner.StepResult{up, sql},
+		},
+		{
+			Scenario: "bad", Path: text, Reads: []string{text}, Lab: lab, Status: runner.Failed,
+			Start: start, Duration: 8 * time.Second,
 			Steps: []runner.StepResult{up, sql, expect, end}, Failure: mismatch, Evidence: text,
 		},
-		{Scenario: "old", Lab: lab, Status: runner.Impossible, Failure: &runner.Failure{Kind: problem.BadInput, Message: "too old"}},
-		{Scenario: "broken", Lab: lab, Status: runner.Failed, Failure: &runner.Failure{Kind: problem.Environment, Message: "no engine"}},
+		{Scenario: "old", Lab: lab, Status: runner.Impossible, Failure: tooOld},
+		{Scenario: "broken", Lab: lab, Status: runner.Failed, Failure: noEngine},
 	}
 }
 
