@@ -69,7 +69,7 @@ steps:
   - fault: {kill: web}
   - fault: {start: web}
   - exec: {service: web, run: 'grep CapBnd /proc/1/status', prints: '00000000000004eb'}
-  - exec: {service: web, run: '! grep -q "^eth[0-9]*.00000000" /proc/net/route && test ! -e /var/run/docker.sock'}
+  - exec: {service: web, run: 'test "$(ls /sys/class/net | grep -c ^eth)" = 1 && test ! -e /var/run/docker.sock'}
 `
 
 func TestFullTheUsersOwnServices(t *testing.T) {
