@@ -1,5 +1,6 @@
 title: The connector is in the SQL client but not on the cluster
-error: "ClassNotFoundException: org.apache.flink.connector.kafka.sink.KafkaSink"
+# The jobmanager loads the source and the sink at the same time, so either class can be the one in the message.
+error: "ClassNotFoundException: org.apache.flink.connector.kafka"
 cause: >-
   The client planned the job with the jar in its own lib/. Jars in lib/ are not sent with a job, so the jobmanager or a
   taskmanager cannot load the connector's classes. A jar added to a running cluster counts only after a restart.
