@@ -3,6 +3,8 @@ package doctor
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
 	"time"
 
@@ -120,17 +122,27 @@ func (p *pruner) labVolumes(ctx context.Context) error {
 	volumes, err := p.Engine.Volumes(ctx, map[string]string{stack.HomeLabel: p.Home})
 	for _, v := range volumes {
 		name := v.Labels[stack.NameLabel]
-		if !p.isGone(ctx, name) {
+		if !folderIsMissing(p.Home, name) {
 			continue
 		}
 		p.ifNotBusy(ctx, name, func() {
-			if p.isGone(ctx, name) {
+			if folderIsMissing(p.Home, name) {
 				remove := func() error { return p.Engine.RemoveVolume(ctx, v.Name) }
 				p.remove(Leftover{"volume", v.Name, folderIsGone}, remove)
 			}
 		})
 	}
 	return err
+}
+
+// folderIsMissing is stricter than isGone: a folder that is only damaged may be repaired, and then needs its data.
+func folderIsMissing(home, name string) bool {
+	folder, err := workdir.Named(home, name)
+	if err != nil {
+		return false
+	}
+	_, err = os.Lstat(string(folder))
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // ifDown runs work if a lab has no containers. It holds the lab's lock, since a lab on its way up has none either.
