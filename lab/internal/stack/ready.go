@@ -85,10 +85,10 @@ func warmUp(ctx context.Context, lab *model.Lab) {
 	}
 }
 
-func (r *readiness) await(parent context.Context) error {
-	ctx, stop := context.WithCancelCause(parent)
+func (r *readiness) await(ctx context.Context) error {
+	watched, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	go func() { stop(wait.Watch(ctx, watchEvery, r.checkAlive)) }()
+	go func() { stop(wait.Watch(watched, watchEvery, r.checkAlive)) }()
 
 	all := r.containers.lab.Services
 	// Each channel is closed when the service is ready.
@@ -96,15 +96,15 @@ func (r *readiness) await(parent context.Context) error {
 	for _, service := range all {
 		ready[service.Name] = make(chan struct{})
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return r.awaitClusters(ctx, ready) })
+	group, probing := errgroup.WithContext(watched)
+	group.Go(func() error { return r.awaitClusters(probing, ready) })
 	for _, service := range all.Servers() {
-		group.Go(func() error { return r.awaitServer(ctx, service, ready) })
+		group.Go(func() error { return r.awaitServer(probing, service, ready) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return r.containers.Alive(context.WithoutCancel(parent))
+	return r.containers.Alive(context.WithoutCancel(ctx))
 }
 
 func (r *readiness) checkAlive(ctx context.Context) error {
