@@ -7,7 +7,6 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/problem"
@@ -55,19 +54,13 @@ func (o *produceOptions) run(command *cobra.Command, env *environment, args []st
 	if err != nil {
 		return err
 	}
-	// A mistake in the last line must not leave all the others in the topic. They are read during the login.
-	var check errgroup.Group
+	// A mistake in the last line must not leave all the others in the topic, so a file is read twice.
 	if repeatable {
-		check.Go(func() error { return firstMistake(ctx, source) })
-	}
-	err = env.withKafka(command, func(client *kafka.Client) error {
-		_, login := client.Topics(ctx)
-		if err := cmp.Or(check.Wait(), login); err != nil {
+		if err := firstMistake(ctx, source); err != nil {
 			return err
 		}
-		return produce(ctx, client, o.topic, source)
-	})
-	return cmp.Or(check.Wait(), err) // a mistake is reported even if no lab runs
+	}
+	return env.withKafka(command, func(client *kafka.Client) error { return produce(ctx, client, o.topic, source) })
 }
 
 func addLayoutFlags(command *cobra.Command, layout *records.Layout) {
