@@ -98,7 +98,7 @@ func hideInFile(hider sqltext.Hider, name string, content []byte) (_ []byte, err
 	case strings.Contains(text, "PRIVATE KEY"):
 		return nil, errors.New("it holds a private key")
 	case extension == ".sql":
-		text, err = hideInDatabaseSQL(hider, text)
+		text, err = hider.DatabaseSQL(text)
 	case extension == ".yml":
 		text = hideInSettings(hider, name+".yaml", text)
 	case slices.Contains(settingsExtensions, extension):

@@ -134,7 +134,7 @@ func (h serviceHider) argument(previous, word string) string {
 		return "-p" + h.option("password", word[len("-p"):])
 	}
 	hidden := h.Option(textOption, word)
-	looksSecret := len(sqltext.ValuesInArguments([]string{word})) > 0 || nestedPassword.MatchString(word)
+	looksSecret := len(sqltext.ValuesInArguments([]string{word})) > 0 || sqltext.HasPasswordClause(word)
 	if hidden == word && looksSecret {
 		return h.option("argument", word)
 	}

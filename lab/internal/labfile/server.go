@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/services/server"
 	"flinklab/lab/internal/spec"
 	"flinklab/lab/internal/userfile"
 	"flinklab/lab/internal/yamldoc"
@@ -67,6 +68,8 @@ func (c serverChecker) optionValues(key string, option *spec.Option, values []st
 			}
 		}
 		return references, nil
+	case len(values) == 0 && c.Err() != nil:
+		return nil, nil // the decoder has reported it
 	case len(values) != 1:
 		return nil, problem.Input("%s must be a single value", key).Try("%s", option.About)
 	case option.Secret:
@@ -202,6 +205,14 @@ func (c checker) findFile(name string) (reference string, err error) {
 	if info, err := os.Stat(file.Path); err == nil && info.Size() > maxFileBytes {
 		return "", problem.Input("%s is over the limit of %d MiB for a service's file", file, maxFileBytes>>20).
 			Try("Put it in the service's image.")
+	}
+	content, _, err := spec.ReadFile(file.Path)
+	if err != nil {
+		return "", err
+	}
+	// An exported file has placeholders for its hidden values, and each needs a value before anything starts.
+	if _, err := server.FillSecrets(file.Path, content); err != nil {
+		return "", problem.Input("%s: %w", file, err).Try("%s", problem.Of(err).Next)
 	}
 	return file.Path, nil
 }

@@ -110,7 +110,7 @@ func (q *Query) subject() string {
 
 func (q *Query) traits() traits { return traits{watched: true, checksOutput: true, within: q.Within} }
 
-func (q *Query) inputs() inputs { return inputs{statements: q.SQL.Statements} }
+func (q *Query) inputs() inputs { return inputsOf(q.SQL, q.Service) }
 
 func (q *Query) run(ctx context.Context, r *Attached) error {
 	if q.Service != "" {
@@ -166,7 +166,7 @@ func (q *Query) runInDatabase(ctx context.Context, r *Attached) error {
 		return err
 	}
 	statement := q.SQL.Statements[0]
-	r.step.SQL = append(r.step.SQL, strings.TrimRight(statement.Text, "; \t\r\n"))
+	showDatabaseSQL(r.step, statement)
 	result := &databaseQuery{run: r, step: q, database: database}
 	outcome, err := compare(ctx, "the query's rows", result, timeouts{q.Within, q.Settle})
 	r.step.noteOutcome(outcome, q.Settle, err)

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"flinklab/lab/internal/flink"
@@ -10,6 +11,7 @@ import (
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/quote"
+	"flinklab/lab/internal/sqltext"
 	"flinklab/lab/internal/versions"
 	"flinklab/lab/internal/wait"
 )
@@ -56,7 +58,7 @@ func (s *SQL) traits() traits {
 	return traits{needsStartedJobs: true, watched: true, startsJob: s.Service == "", fromSavepoint: s.From != ""}
 }
 
-func (s *SQL) inputs() inputs { return inputs{statements: s.Statements} }
+func (s *SQL) inputs() inputs { return inputsOf(s.Script, s.Service) }
 
 func (s *SQL) run(ctx context.Context, r *Attached) error {
 	if s.Service != "" {
@@ -118,8 +120,26 @@ func (s *SQL) runInDatabase(ctx context.Context, r *Attached) error {
 		return err
 	}
 	script := s.Statements[0]
-	r.step.SQL = append(r.step.SQL, strings.TrimRight(script.Text, "; \t\r\n"))
+	showDatabaseSQL(r.step, script)
 	return located(script, r.step.runProgram(ctx, nil, func(ctx context.Context, out *printed) error {
 		return database.Run(ctx, script.Text, out)
 	}))
+}
+
+// inputsOf returns what a script names. The service is empty for Flink.
+func inputsOf(script Script, service string) inputs {
+	named := inputs{statements: script.Statements}
+	if service != "" && len(script.Statements) > 0 {
+		named.secrets = sqltext.PasswordsInDatabaseSQL(script.Statements[0].Text)
+	}
+	return named
+}
+
+// showDatabaseSQL adds a script to the step's result, unless a password could hide in it.
+func showDatabaseSQL(step *currentStep, script Statement) {
+	shown, err := sqltext.MaskDatabaseSQL(script.Text)
+	if err != nil {
+		shown = fmt.Sprintf("(The SQL at %s is not shown, because %v.)", script.At, err)
+	}
+	step.SQL = append(step.SQL, strings.TrimRight(shown, "; \t\r\n"))
 }

@@ -19,6 +19,9 @@ func (v *Values) DecodeYAML(value yamldoc.Value) (err error) {
 		}
 	}
 	*v, err = texts(value)
+	if err != nil {
+		*v = Values{}
+	}
 	return err
 }
 

@@ -74,7 +74,8 @@ func (d Database) exec(ctx context.Context, args []string, sql string, out io.Wr
 	if len(args) == 0 {
 		return problem.Input("%s has no command for that", d.service.Name).Try("Give the service both sql and query.")
 	}
-	if err := mask.For(d.lab.Model).Learn(sqltext.Supplied(sql)); err != nil {
+	secrets := append(sqltext.Supplied(sql), sqltext.PasswordsInDatabaseSQL(sql)...)
+	if err := mask.For(d.lab.Model).Learn(secrets); err != nil {
 		return err
 	}
 	sql, err := sqltext.FillSQL(sql)

@@ -9,8 +9,9 @@ cluster=/var/lib/postgresql/cluster-$PGDATABASE
 
 # Inside the container no password is asked. The lab's network and the host must give one.
 printf '%s\n' 'local all all trust' 'host all all all scram-sha-256' >pg_hba.conf
+# A statement that fails stays out of the log, because it may hold a password. Its client gets the error.
 printf '%s\n' "hba_file = '/tmp/pg_hba.conf'" 'shared_buffers = 32MB' 'timezone = UTC' 'log_timezone = UTC' \
-  "datestyle = 'iso, mdy'" >postgresql.conf
+  "datestyle = 'iso, mdy'" 'log_min_error_statement = panic' >postgresql.conf
 touch pg_ident.conf
 
 run() { psql --no-psqlrc --quiet --set ON_ERROR_STOP=1 --output /dev/null "$@"; }

@@ -78,7 +78,7 @@ func (e entry) addFiles(f *model.Folder) {
 	for target, source := range e.copied() {
 		content, executable, err := spec.ReadFile(source)
 		if err == nil {
-			content, err = fillSecrets(target, content)
+			content, err = FillSecrets(target, content)
 		}
 		if err != nil {
 			f.Check(fmt.Errorf("%s: %w", e.service.Name, err))
@@ -95,8 +95,8 @@ func (e entry) addFiles(f *model.Folder) {
 	f.Add(e.connectFile(), workdir.Generated, model.Exports(e.connectVariables()))
 }
 
-// fillSecrets puts back the values that an export has hidden in a file.
-func fillSecrets(name string, content []byte) ([]byte, error) {
+// FillSecrets puts back the values that an export has hidden in a file.
+func FillSecrets(name string, content []byte) ([]byte, error) {
 	fill := sqltext.Fill
 	if path.Ext(name) == ".sql" {
 		fill = sqltext.FillSQL
