@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// UndoFolder, in the lab's folder, holds what a break did to files, so that another process can undo it.
+// UndoFolder is in the lab's folder. It holds what a break did to files, so that another process can undo it.
 // stack's Files.Revert cannot do that: it would also undo the recipe's Prepare, and the user's own edits.
 const UndoFolder = ".undo"
 
