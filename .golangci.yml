@@ -20,6 +20,7 @@ linters:
     - forbidigo
     - gocognit
     - intrange
+    - lll
     - misspell
     - nolintlint
     - revive

@@ -134,7 +134,7 @@ func (b *Bundle) Load(ctx context.Context, host *stack.Host) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return progress.Phase(ctx, "Load the images", func() error {
-			return b.read(ctx, imagesMember, func(tar io.Reader) error { return host.Engine.Load(ctx, tar) })
+			return b.read(ctx, imagesMember, func(tar io.Reader) error { return host.Engine.Images.Load(ctx, tar) })
 		})
 	})
 	group.Go(func() error {

@@ -88,7 +88,7 @@ func explainWrite(path string, err error) error {
 func members(ctx context.Context, host *stack.Host, manifest Manifest) []member {
 	all := []member{
 		{manifestMember, func(w io.Writer) error { return json.NewEncoder(w).Encode(manifest) }},
-		{imagesMember, func(w io.Writer) error { return host.Engine.Save(ctx, manifest.Images, w) }},
+		{imagesMember, func(w io.Writer) error { return host.Engine.Images.Save(ctx, manifest.Images, w) }},
 	}
 	for _, key := range manifest.Entries {
 		all = append(all, member{entryMember(key), func(w io.Writer) error {

@@ -100,7 +100,7 @@ func (c *consumer) run(ctx context.Context, client *kafka.Client, stdout io.Writ
 	if c.count > 0 && c.printed == c.count && c.out.Flush() == nil {
 		return nil
 	}
-	if c.reader.HeldBack() {
+	if c.reader.BlockedByTransaction() {
 		progress.Notice(ctx, "More records wait behind an open transaction, which Flink commits at a checkpoint. "+
 			"--uncommitted shows them.")
 	}

@@ -25,7 +25,7 @@ func showExplanation(w io.Writer, message, log string, trace bool) {
 		fmt.Fprintf(w, "\n%s\n", sqltext.Mask(log))
 	}
 	report, err := explainLog(context.Background(), strings.NewReader(log))
-	root := explain.Gist(log, message)
+	root := explain.Summarize(log, message)
 	switch {
 	case err == nil && len(report.Causes) > 0:
 		fmt.Fprintln(w)

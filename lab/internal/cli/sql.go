@@ -175,7 +175,7 @@ func runStatement(ctx context.Context, lab *stack.Lab, session *stack.SQL, text 
 		Limit: rows.flags.timeout,
 	})
 	switch {
-	case err != nil && !errors.Is(err, flink.ErrTimeUp):
+	case err != nil && !errors.Is(err, flink.ErrTimeout):
 		return err
 	case rows.err == nil && rows.columns != nil && result.JobID != "" && rows.printed < rows.flags.count:
 		return problem.Failure("got %d of %d rows", rows.printed, rows.flags.count).

@@ -116,9 +116,9 @@ func showAddresses(w io.Writer, lab *stack.Lab) error {
 		{"", "lab produce TOPIC FILE", "write records; lab consume TOPIC reads them"},
 	}...)
 	if published := lab.Model.Services.Servers().Published(); len(published) > 0 {
-		rows = append(rows, []string{"", "lab connect " + published[0].Service, "the settings for a client of it"})
+		rows = append(rows, []string{"", "lab connect " + published[0].Service, "the settings for its clients"})
 	}
-	return writeTable(w, append(rows, []string{"", "lab down", "stop; topics and your edits stay"}))
+	return writeTable(w, append(rows, []string{"", "lab down", "stop; the data and your edits stay"}))
 }
 
 // addresses holds no secret, so it can be pasted into a bug report.

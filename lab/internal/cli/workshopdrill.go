@@ -76,7 +76,7 @@ func solveDrill(ctx context.Context, env *environment, _ *stack.Host, drill *wor
 
 func showDrillVerdict(env *environment, found error) error {
 	fmt.Fprintln(env.stdout)
-	showVerdict(env, workshop.Verdict{Check: &workshop.Check{Goal: drillGoal}, Looked: true, Found: found})
+	showVerdict(env, workshop.Verdict{Check: &workshop.Check{Goal: drillGoal}, Ran: true, Found: found})
 	if found != nil {
 		return showNotYet(env.stdout)
 	}

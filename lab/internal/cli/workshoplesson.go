@@ -115,7 +115,7 @@ func (o *nextOptions) run(ctx context.Context, env *environment, s *workshop.Ses
 			return err
 		}
 	}
-	if s.Following() == nil {
+	if s.NextLesson() == nil {
 		showMarkdown(env.stdout, closingText(s))
 		return nil
 	}

@@ -58,21 +58,21 @@ func showVerdicts(env *environment, s *workshop.Session, verdicts []workshop.Ver
 		showVerdict(env, verdict)
 	}
 	switch {
-	case !verdicts[len(verdicts)-1].Met():
+	case !verdicts[len(verdicts)-1].Passed():
 		return showNotYet(env.stdout)
-	case s.Following() == nil:
+	case s.NextLesson() == nil:
 		showMarkdown(env.stdout, closingText(s))
 	default:
-		showMarkdown(env.stdout, "Done. `lab workshop next` moves on to: "+s.Following().Title)
+		showMarkdown(env.stdout, "Done. `lab workshop next` moves on to: "+s.NextLesson().Title)
 	}
 	return nil
 }
 
 func showVerdict(env *environment, verdict workshop.Verdict) {
 	mark, text := "·", verdict.Goal
-	if verdict.Met() {
+	if verdict.Passed() {
 		mark = "✓"
-	} else if verdict.Looked {
+	} else if verdict.Ran {
 		found := problem.Of(verdict.Found)
 		paragraphs := []string{text, verdict.Missing, markdown.Code("text", found.Error()), found.Next}
 		mark, text = "✗", strings.Join(paragraphs, "\n\n")

@@ -104,10 +104,10 @@ func (p *pruner) isGone(ctx context.Context, name string) bool {
 }
 
 func (p *pruner) labNetworks(ctx context.Context) error {
-	networks, err := p.Engine.Networks(ctx, map[string]string{stack.HomeLabel: p.Home})
+	networks, err := p.Engine.Networks.List(ctx, map[string]string{stack.HomeLabel: p.Home})
 	for _, n := range networks {
 		name := n.Labels[stack.NameLabel]
-		remove := func() error { return p.Engine.RemoveNetwork(ctx, n.ID) }
+		remove := func() error { return p.Engine.Networks.Remove(ctx, n.ID) }
 		if p.isGone(ctx, name) {
 			p.remove(Leftover{"network", n.Name, folderIsGone}, remove)
 			continue
@@ -119,7 +119,7 @@ func (p *pruner) labNetworks(ctx context.Context) error {
 
 // labVolumes deletes data, so it looks again while it holds the lab's lock: `lab up` may be making the folder.
 func (p *pruner) labVolumes(ctx context.Context) error {
-	volumes, err := p.Engine.Volumes(ctx, map[string]string{stack.HomeLabel: p.Home})
+	volumes, err := p.Engine.Volumes.List(ctx, map[string]string{stack.HomeLabel: p.Home})
 	for _, v := range volumes {
 		name := v.Labels[stack.NameLabel]
 		if !folderIsMissing(p.Home, name) {
@@ -127,7 +127,7 @@ func (p *pruner) labVolumes(ctx context.Context) error {
 		}
 		p.ifNotBusy(ctx, name, func() {
 			if folderIsMissing(p.Home, name) {
-				remove := func() error { return p.Engine.RemoveVolume(ctx, v.Name) }
+				remove := func() error { return p.Engine.Volumes.Remove(ctx, v.Name) }
 				p.remove(Leftover{"volume", v.Name, folderIsGone}, remove)
 			}
 		})
@@ -202,7 +202,7 @@ func (p *pruner) images(ctx context.Context) error {
 	names, err := images.All(ctx, p.Engine)
 	for _, name := range names {
 		if !slices.ContainsFunc(containers, func(c engine.Container) bool { return c.Image == name }) {
-			p.remove(Leftover{"image", name, "--images"}, func() error { return p.Engine.RemoveImage(ctx, name) })
+			p.remove(Leftover{"image", name, "--images"}, func() error { return p.Engine.Images.Remove(ctx, name) })
 		}
 	}
 	return err

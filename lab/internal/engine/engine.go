@@ -15,6 +15,10 @@ const pingTimeout = 20 * time.Second
 
 // Engine is a connection to a local Docker engine. It is safe for concurrent use.
 type Engine struct {
+	Images   Images
+	Networks Networks
+	Volumes  Volumes
+
 	api      *client.Client
 	hostUser func() string
 }
@@ -51,7 +55,7 @@ func Connect(ctx context.Context) (*Engine, error) {
 			Try("Switch Docker Desktop to Linux containers.")
 	}
 	api.NegotiateAPIVersionPing(ping)
-	e := &Engine{api: api}
+	e := &Engine{api: api, Images: Images{api}, Networks: Networks{api}, Volumes: Volumes{api}}
 	e.hostUser = sync.OnceValue(func() string { return e.findHostUser(context.WithoutCancel(ctx)) })
 	return e, nil
 }

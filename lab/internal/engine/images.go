@@ -17,6 +17,9 @@ import (
 	"flinklab/lab/internal/problem"
 )
 
+// Images are the images that the engine holds.
+type Images struct{ api *client.Client }
+
 // ErrInUse says that an image cannot be removed, because a container is made from it.
 var ErrInUse = errors.New("a container uses it")
 
@@ -27,8 +30,8 @@ type Image struct {
 	Layers []string
 }
 
-// Image looks an image up by name.
-func (e *Engine) Image(ctx context.Context, name string) (found Image, ok bool, err error) {
+// Find looks an image up by name.
+func (e Images) Find(ctx context.Context, name string) (found Image, ok bool, err error) {
 	i, err := e.api.ImageInspect(ctx, name)
 	if errdefs.IsNotFound(err) {
 		return Image{}, false, nil
@@ -39,8 +42,8 @@ func (e *Engine) Image(ctx context.Context, name string) (found Image, ok bool, 
 	return Image{Arch: i.Architecture, Layers: i.RootFS.Layers}, true, nil
 }
 
-// ImageNames lists the names of the images that start with prefix, in order.
-func (e *Engine) ImageNames(ctx context.Context, prefix string) ([]string, error) {
+// Names lists the names of the images that start with prefix, in order.
+func (e Images) Names(ctx context.Context, prefix string) ([]string, error) {
 	filter := filters.NewArgs(filters.Arg("reference", prefix+"*"))
 	listed, err := e.api.ImageList(ctx, image.ListOptions{Filters: filter})
 	var names []string
@@ -53,7 +56,7 @@ func (e *Engine) ImageNames(ctx context.Context, prefix string) ([]string, error
 }
 
 // Pull fetches an image for a processor. The docker CLI does this, since it knows the user's credential helpers.
-func (e *Engine) Pull(ctx context.Context, name, arch string) error {
+func (e Images) Pull(ctx context.Context, name, arch string) error {
 	pull := exec.CommandContext(ctx, "docker", "pull", "--quiet", "--platform", "linux/"+arch, "--", name)
 	output, err := pull.CombinedOutput()
 	switch {
@@ -66,12 +69,12 @@ func (e *Engine) Pull(ctx context.Context, name, arch string) error {
 }
 
 // Tag gives an image another name.
-func (e *Engine) Tag(ctx context.Context, existing, name string) error {
+func (e Images) Tag(ctx context.Context, existing, name string) error {
 	return failed("name the image "+name, e.api.ImageTag(ctx, existing, name))
 }
 
-// RemoveImage removes a name, and with its last name the image. It may fail with ErrInUse.
-func (e *Engine) RemoveImage(ctx context.Context, name string) error {
+// Remove removes a name, and with its last name the image. It may fail with ErrInUse.
+func (e Images) Remove(ctx context.Context, name string) error {
 	_, err := e.api.ImageRemove(ctx, name, image.RemoveOptions{PruneChildren: true})
 	switch {
 	case errdefs.IsNotFound(err):
@@ -83,7 +86,7 @@ func (e *Engine) RemoveImage(ctx context.Context, name string) error {
 }
 
 // Import makes an image from a tar stream of a root file system. Changes are Dockerfile lines.
-func (e *Engine) Import(ctx context.Context, tar io.Reader, name, arch string, changes ...string) error {
+func (e Images) Import(ctx context.Context, tar io.Reader, name, arch string, changes ...string) error {
 	reply, err := e.api.ImageImport(ctx, image.ImportSource{Source: tar, SourceName: "-"}, name,
 		image.ImportOptions{Changes: changes, Platform: "linux/" + arch})
 	if err == nil {
@@ -93,7 +96,7 @@ func (e *Engine) Import(ctx context.Context, tar io.Reader, name, arch string, c
 }
 
 // Save writes images as one tar stream, with each shared layer once.
-func (e *Engine) Save(ctx context.Context, names []string, w io.Writer) error {
+func (e Images) Save(ctx context.Context, names []string, w io.Writer) error {
 	stream, err := e.api.ImageSave(ctx, names)
 	if err != nil {
 		return failed("save images", err)
@@ -104,7 +107,7 @@ func (e *Engine) Save(ctx context.Context, names []string, w io.Writer) error {
 }
 
 // Load reads what Save wrote.
-func (e *Engine) Load(ctx context.Context, tar io.Reader) error {
+func (e Images) Load(ctx context.Context, tar io.Reader) error {
 	reply, err := e.api.ImageLoad(ctx, tar, client.ImageLoadWithQuiet(true))
 	if err == nil {
 		err = drain(reply.Body)

@@ -5,7 +5,11 @@ import (
 
 	"github.com/containerd/errdefs"
 	"github.com/docker/docker/api/types/volume"
+	"github.com/docker/docker/client"
 )
+
+// Volumes are the engine's named volumes.
+type Volumes struct{ api *client.Client }
 
 // Volume is one of the engine's named volumes.
 type Volume struct {
@@ -13,8 +17,8 @@ type Volume struct {
 	Labels map[string]string
 }
 
-// Volumes lists the volumes that have all the labels. An empty value matches any.
-func (e *Engine) Volumes(ctx context.Context, labels map[string]string) (volumes []Volume, err error) {
+// List lists the volumes that have all the labels. An empty value matches any.
+func (e Volumes) List(ctx context.Context, labels map[string]string) (volumes []Volume, err error) {
 	listed, err := e.api.VolumeList(ctx, volume.ListOptions{Filters: labelFilter(labels)})
 	for _, v := range listed.Volumes {
 		volumes = append(volumes, Volume{v.Name, v.Labels})
@@ -22,8 +26,8 @@ func (e *Engine) Volumes(ctx context.Context, labels map[string]string) (volumes
 	return volumes, failed("list volumes", err)
 }
 
-// RemoveVolume deletes a volume that no container uses. It is not an error if it is already gone.
-func (e *Engine) RemoveVolume(ctx context.Context, name string) error {
+// Remove deletes a volume that no container uses. It is not an error if it is already gone.
+func (e Volumes) Remove(ctx context.Context, name string) error {
 	if err := e.api.VolumeRemove(ctx, name, false); !errdefs.IsNotFound(err) {
 		return failed("remove a volume", err)
 	}

@@ -213,10 +213,10 @@ func TestGist(t *testing.T) {
 		"Caused by: b.Exception: middle\n\tat b\n" +
 		"Caused by: c.Exception: password=hunter2\n" + strings.Repeat("\tat c\n", 50)
 	want := []string{"Caused by: b.Exception: middle", "Caused by: c.Exception: password=******", "at c", "at c"}
-	if got := Gist(trace, ""); !slices.Equal(got, want) {
+	if got := Summarize(trace, ""); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if got := Gist("1\n2\n3\n4\n5\n6\n\n7\n", ""); !slices.Equal(got, []string{"3", "4", "5", "6", "7"}) {
+	if got := Summarize("1\n2\n3\n4\n5\n6\n\n7\n", ""); !slices.Equal(got, []string{"3", "4", "5", "6", "7"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -245,7 +245,7 @@ func TestGistOfAMistakeInSQLRepeatsNothing(t *testing.T) {
 		trace := "a.Exception: x\n\tat a\n" +
 			"Caused by: " + c.outer + "\n\tat b\n" +
 			"Caused by: " + c.root + "\n\tat c\n\t... 7 more"
-		if got := strings.Join(Gist(trace, "-e:1: "+told), "|"); got != c.want {
+		if got := strings.Join(Summarize(trace, "-e:1: "+told), "|"); got != c.want {
 			t.Errorf("after %q: got %q, want %q", told, got, c.want)
 		}
 	}

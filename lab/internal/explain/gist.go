@@ -17,12 +17,12 @@ var (
 	afterMessage  = regexp.MustCompile(`^(?:at |\.\.\. \d|Suppressed: |Was expecting|Supported options:)`)
 )
 
-// Gist returns the few most useful lines of a stack trace or log, cleaned and masked as evidence is.
+// Summarize returns the few most useful lines of a stack trace or log, cleaned and masked as evidence is.
 //
 // Those are the root cause with its first frames, and the cause before it, which often names the option or value.
-// If the log has no exception, they are its last lines. For a mistake in SQL, Gist returns no frames,
+// If the log has no exception, they are its last lines. For a mistake in SQL, Summarize returns no frames,
 // and leaves out what is already in told, the message that the user has seen.
-func Gist(log, told string) []string {
+func Summarize(log, told string) []string {
 	const shown, frames = 5, 2
 	var lines []string
 	var causes []int

@@ -57,7 +57,7 @@ func FuzzExplain(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, before, after string) {
 		explained(t, before+after)
-		Gist(before+after, before)
+		Summarize(before+after, before)
 		report := explained(t, before+"\n.\n  No resolvable bootstrap urls\n"+after)
 		if !strings.Contains(verdict(report), "bootstrap-unresolvable") {
 			t.Errorf("the text around a message hid it: %+v", report)

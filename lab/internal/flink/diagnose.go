@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// AskTaskmanager checks that a taskmanager answers a request, sent through the jobmanager. The list of
+// PingTaskmanager checks that a taskmanager answers a request, sent through the jobmanager. The list of
 // taskmanagers cannot show that: a dead one stays on it until its heartbeat times out.
-func (c *Cluster) AskTaskmanager(ctx context.Context, id string) error {
+func (c *Cluster) PingTaskmanager(ctx context.Context, id string) error {
 	err := c.api.get(ctx, "/taskmanagers/"+url.PathEscape(id)+"/logs", nil)
 	if err != nil && strings.Contains(err.Error(), "log file") {
 		return nil // it has no log file, but it did answer

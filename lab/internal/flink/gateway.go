@@ -66,7 +66,7 @@ func (s *Session) keepAlive(ctx context.Context) {
 // Close ends the session, even if ctx has ended. The jobs of its INSERTs run on.
 func (s *Session) Close(ctx context.Context) error {
 	s.stopHeartbeat()
-	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
+	ctx, cancel := wait.CleanupContext(ctx, cleanupLimit)
 	defer cancel()
 	return s.api.call(ctx, http.MethodDelete, s.path, nil, nil)
 }

@@ -105,7 +105,7 @@ func (op *operation) deliver(ctx context.Context, out Output) (err error) {
 	if out.Columns != nil {
 		out.Columns(op.schema.names())
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(out.Limit, noLimit), ErrTimeUp)
+	ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(out.Limit, noLimit), ErrTimeout)
 	defer cancel()
 	job := op.session.cluster.track(op.jobID, restartLoop-1)
 	for p := op.first; ; {
@@ -166,7 +166,7 @@ func (op *operation) outcome(ctx context.Context, job *tracker, gatewayErr error
 // close frees the operation and, unless keepJob is set, cancels its job.
 // Errors are dropped: they would only hide the statement's own outcome.
 func (op *operation) close(ctx context.Context, keepJob bool) {
-	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
+	ctx, cancel := wait.CleanupContext(ctx, cleanupLimit)
 	defer cancel()
 	if !op.planned {
 		_ = op.firstPage(ctx) // it may be about to submit a job

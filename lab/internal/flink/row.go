@@ -29,9 +29,9 @@ func (r Row) Cells() []string {
 	return cells
 }
 
-// Respell rewrites values that a user wrote for this row's columns in the normal form of Fields.
+// Normalize rewrites values that a user wrote for this row's columns in the normal form of Fields.
 // A value that its column's type cannot hold stays as it is, and so equals no field.
-func (r Row) Respell(values []json.RawMessage) error {
+func (r Row) Normalize(values []json.RawMessage) error {
 	if r.schema == nil {
 		return nil
 	}

@@ -10,6 +10,12 @@ import (
 	"flinklab/lab/internal/wait"
 )
 
+// Snapshots takes and looks up the checkpoints and savepoints of a cluster's jobs.
+type Snapshots struct{ *Cluster }
+
+// Snapshots returns that part of the jobmanager's API.
+func (c *Cluster) Snapshots() Snapshots { return Snapshots{c} }
+
 // snapshotLimit is Flink's own default timeout for a checkpoint.
 const snapshotLimit = 10 * time.Minute
 
@@ -21,7 +27,7 @@ type Checkpointing struct {
 }
 
 // Checkpointing returns how a job takes checkpoints.
-func (c *Cluster) Checkpointing(ctx context.Context, id string) (Checkpointing, error) {
+func (c Snapshots) Checkpointing(ctx context.Context, id string) (Checkpointing, error) {
 	// Without checkpoints the page is missing, or has the largest Java long as its interval.
 	const never = 1<<63 - 1
 	var config struct {
@@ -36,7 +42,7 @@ func (c *Cluster) Checkpointing(ctx context.Context, id string) (Checkpointing, 
 }
 
 // Restored reports whether a job has ever started from a checkpoint or a savepoint.
-func (c *Cluster) Restored(ctx context.Context, id string) (bool, error) {
+func (c Snapshots) Restored(ctx context.Context, id string) (bool, error) {
 	var page struct{ Counts struct{ Restored int } }
 	err := c.jobPage(ctx, id+"/checkpoints", &page)
 	if hasStatus(err, http.StatusNotFound) {
@@ -46,18 +52,18 @@ func (c *Cluster) Restored(ctx context.Context, id string) (bool, error) {
 }
 
 // Checkpoint takes a checkpoint of a job now, and waits until it is complete.
-func (c *Cluster) Checkpoint(ctx context.Context, id string) error {
+func (c Snapshots) Checkpoint(ctx context.Context, id string) error {
 	_, err := c.snapshot(ctx, id, "checkpoints", "checkpoints", struct{}{})
 	return err
 }
 
 // Savepoint takes a savepoint under dir, a path in the containers, and returns its location.
-func (c *Cluster) Savepoint(ctx context.Context, id, dir string) (location string, err error) {
+func (c Snapshots) Savepoint(ctx context.Context, id, dir string) (location string, err error) {
 	return c.snapshot(ctx, id, "savepoints", "savepoints", map[string]any{"target-directory": dir, "cancel-job": false})
 }
 
 // Stop is Savepoint, but also ends the job at exactly that point.
-func (c *Cluster) Stop(ctx context.Context, id, dir string) (location string, err error) {
+func (c Snapshots) Stop(ctx context.Context, id, dir string) (location string, err error) {
 	location, err = c.snapshot(ctx, id, "stop", "savepoints", map[string]any{"targetDirectory": dir, "drain": false})
 	if err != nil {
 		return "", err
@@ -80,7 +86,7 @@ type snapshotStatus struct {
 
 // snapshot starts an asynchronous operation at one path, and polls its status at another.
 // It returns the location of a savepoint.
-func (c *Cluster) snapshot(ctx context.Context, id, startPath, statusPath string, body any) (string, error) {
+func (c Snapshots) snapshot(ctx context.Context, id, startPath, statusPath string, body any) (string, error) {
 	var trigger struct {
 		ID string `json:"request-id"`
 	}

@@ -18,12 +18,12 @@ type Output struct {
 	Row func(Row) bool
 	// Job is called as soon as the statement has submitted a job.
 	Job func(id string)
-	// Limit, unless 0, is how long rows are read before the query ends with ErrTimeUp. Planning does not count.
+	// Limit, unless 0, is how long rows are read before the query ends with ErrTimeout. Planning does not count.
 	Limit time.Duration
 }
 
-// ErrTimeUp says that a query was still running at its Output's Limit.
-var ErrTimeUp = errors.New("the query is still running")
+// ErrTimeout says that a query was still running at its Output's Limit.
+var ErrTimeout = errors.New("the query is still running")
 
 // Result says which job a statement started.
 type Result struct {
@@ -64,7 +64,7 @@ func (s *Session) begin(ctx context.Context, statement string) (*operation, erro
 
 func (s *Session) submit(ctx context.Context, statement string) (*operation, error) {
 	// An interrupted request could leave a job that nobody knows of.
-	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
+	ctx, cancel := wait.CleanupContext(ctx, cleanupLimit)
 	defer cancel()
 	var reply struct{ OperationHandle string }
 	body := map[string]string{"statement": statement}

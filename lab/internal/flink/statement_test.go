@@ -84,7 +84,7 @@ func TestLeavingAQueryCancelsItsJob(t *testing.T) {
 func TestALimitEndsAnyQueryButNoInsert(t *testing.T) {
 	out := Output{Limit: time.Millisecond}
 	f := &fake{states: []string{working}, pages: []string{queryPage("")}}
-	if _, err := f.open(t).Execute(t.Context(), "(SELECT 1)", out); !errors.Is(err, ErrTimeUp) || !f.cancelled {
+	if _, err := f.open(t).Execute(t.Context(), "(SELECT 1)", out); !errors.Is(err, ErrTimeout) || !f.cancelled {
 		t.Errorf("a query gives %v; cancelled: %t", err, f.cancelled)
 	}
 	f = &fake{states: []string{deploying, deploying, working}, pages: []string{inserted}}

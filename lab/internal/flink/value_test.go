@@ -47,7 +47,7 @@ func TestWhatCountsAsAColumnsValue(t *testing.T) {
 		for texts, same := range map[string]bool{c.same: true, c.other: false} {
 			for text := range strings.SplitSeq(texts, "|") {
 				values := []json.RawMessage{[]byte(text)}
-				if err := row.Respell(values); err != nil || (string(values[0]) == string(row.Fields[0])) != same {
+				if err := row.Normalize(values); err != nil || (string(values[0]) == string(row.Fields[0])) != same {
 					t.Errorf("%s became %s and %s became %s: %v", c.sent, row.Fields[0], text, values[0], err)
 				}
 			}
@@ -58,7 +58,7 @@ func TestWhatCountsAsAColumnsValue(t *testing.T) {
 func TestATimeThatNamesNoOneInstantIsRefused(t *testing.T) {
 	for zone, want := range map[string]string{"Europe/Berlin": "comes twice", "Nowhere/Known": "has no offset"} {
 		row := Row{schema: &schema{columns: []column{{"c", typeOf(typeInstant)}}, zone: location(zone)}}
-		err := row.Respell([]json.RawMessage{[]byte(`"2024-10-27 02:30:00"`)})
+		err := row.Normalize([]json.RawMessage{[]byte(`"2024-10-27 02:30:00"`)})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", zone, err)
 		}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	_ "time/tzdata" // not every host has the zones
+	_ "time/tzdata"
 
 	"flinklab/lab/internal/wait"
 )
@@ -21,7 +21,7 @@ func (s *Session) zoneSetting(ctx context.Context) (string, error) {
 
 // setZone takes what zoneSetting returns. It is not interrupted, so the session's zone is always known.
 func (s *Session) setZone(ctx context.Context, setting string) error {
-	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
+	ctx, cancel := wait.CleanupContext(ctx, cleanupLimit)
 	defer cancel()
 	statement := fmt.Sprintf("SET '%s' = '%s'", zoneOption, strings.ReplaceAll(setting, "'", "''"))
 	if setting == "" {

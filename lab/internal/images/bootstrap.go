@@ -44,7 +44,7 @@ func (b *builder) bootstrap(ctx context.Context, r recipe) error {
 			if _, err := tarball.Seek(0, io.SeekStart); err != nil {
 				return err
 			}
-			return b.engine.Import(ctx, tarball, r.name(), r.arch, "LABEL lab.image=debian")
+			return b.engine.Images.Import(ctx, tarball, r.name(), r.arch, "LABEL lab.image=debian")
 		})
 	})
 }

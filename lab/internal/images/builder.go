@@ -73,7 +73,7 @@ func (b *builder) markUsed(image Image, err error) (Image, error) {
 }
 
 func (b *builder) find(ctx context.Context, name string) (image Image, ok bool, err error) {
-	found, ok, err := b.engine.Image(ctx, name)
+	found, ok, err := b.engine.Images.Find(ctx, name)
 	return Image{Name: name, ID: digest(found.Layers...)}, ok, err
 }
 
@@ -123,15 +123,15 @@ func (b *builder) pullOfficial(ctx context.Context, official, name, arch string)
 	return progress.Phase(ctx, "Pull "+official, func() error {
 		// Pulls for two processors write to the same official name, so they must not overlap.
 		return b.cache.Locked(ctx, "pull "+official, func() error {
-			if err := b.engine.Pull(ctx, official, arch); err != nil {
+			if err := b.engine.Images.Pull(ctx, official, arch); err != nil {
 				return err
 			}
 			// If a mirror has the image only for another processor, the engine warns but does not fail.
-			pulled, _, err := b.engine.Image(ctx, official)
+			pulled, _, err := b.engine.Images.Find(ctx, official)
 			if err == nil && pulled.Arch != "" && pulled.Arch != arch {
 				return problem.Env("cannot pull %s for %s: the registry has it for %s", official, arch, pulled.Arch)
 			}
-			return b.engine.Tag(ctx, official, name)
+			return b.engine.Images.Tag(ctx, official, name)
 		})
 	})
 }

@@ -36,7 +36,7 @@ func (s *Store) Flink(ctx context.Context, release versions.Flink, custom string
 		return s.unpackFlink(ctx, custom, func() error {
 			return progress.Phase(ctx, "Pull "+custom, func() error {
 				const advice = "Check flink.image, and whether its registry needs `docker login`."
-				return withAdvice(s.engine.Pull(ctx, custom, s.arch), advice)
+				return withAdvice(s.engine.Images.Pull(ctx, custom, s.arch), advice)
 			})
 		})
 	}
@@ -58,7 +58,7 @@ func (s *Store) localFlink(ctx context.Context, release versions.Flink) (flink F
 		flink, err = s.builtFlink(ctx, release)
 		return flink, true, err
 	}
-	pulled, err := s.engine.ImageNames(ctx, s.pulledPrefix(release))
+	pulled, err := s.engine.Images.Names(ctx, s.pulledPrefix(release))
 	if len(pulled) > 0 {
 		flink, err = s.officialFlink(ctx, release, pulled[0])
 	}

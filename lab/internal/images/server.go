@@ -24,7 +24,7 @@ func (s *Store) Named(ctx context.Context, name string) (Image, error) {
 	return s.builder.markUsed(s.builder.findOrCreate(ctx, name, func() error {
 		return progress.Phase(ctx, "Pull "+name, func() error {
 			const advice = "Check the image's name, and whether its registry needs `docker login`."
-			return withAdvice(s.engine.Pull(ctx, name, s.arch), advice)
+			return withAdvice(s.engine.Images.Pull(ctx, name, s.arch), advice)
 		})
 	}))
 }

@@ -50,7 +50,7 @@ func NewFor(e *engine.Engine, c *cache.Cache, arch string) (*Store, error) {
 }
 
 // All returns the names of lab's images in an engine.
-func All(ctx context.Context, e *engine.Engine) ([]string, error) { return e.ImageNames(ctx, prefix) }
+func All(ctx context.Context, e *engine.Engine) ([]string, error) { return e.Images.Names(ctx, prefix) }
 
 // Used returns the names of the images that this Store has returned so far.
 func (s *Store) Used() []string { return s.builder.usedNames() }

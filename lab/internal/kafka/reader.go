@@ -53,8 +53,8 @@ func (r *Reader) Fork(options ReadOptions) *Reader {
 	return fork
 }
 
-// HeldBack tells whether, at the last Poll, an open transaction kept records from the reader.
-func (r *Reader) HeldBack() bool { return r.heldBack }
+// BlockedByTransaction tells whether, at the last Poll, an open transaction kept records from the reader.
+func (r *Reader) BlockedByTransaction() bool { return r.heldBack }
 
 // Poll passes the next few megabytes of records to visit, and tells whether it has reached the end.
 // The next Poll reuses their memory. If visit fails, Poll returns its error, and the next Poll

@@ -67,7 +67,7 @@ func (c *catchingUp) check(ctx context.Context) error {
 	c.readersStale = false
 	isFinished := func(s *source) bool { return job.attempt.finished[s.vertex] }
 	running := slices.DeleteFunc(slices.Clone(job.sources), isFinished)
-	if job.Plan.Batch && job.Foreign {
+	if job.Plan.Batch && job.External {
 		return wait.Stop(errForeign(job))
 	}
 	if job.Plan.Batch || len(running) == 0 || slices.ContainsFunc(running, func(s *source) bool { return s.bounded }) {

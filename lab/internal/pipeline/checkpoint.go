@@ -20,7 +20,7 @@ func (w *waiter) whyNoCheckpoint(ctx context.Context, job *Job) (string, error) 
 	switch {
 	case job.Rows != nil:
 		return "", nil
-	case job.Foreign:
+	case job.External:
 		return errForeign(job).Error(), nil
 	case w.goal.NoCheckpoint != "":
 		return w.goal.NoCheckpoint, nil
@@ -71,7 +71,7 @@ func anyPositive(metrics map[string]float64) bool {
 func (w *waiter) checkpoint(ctx context.Context, job *Job) error {
 	failures := 0
 	err := w.until(ctx, func(ctx context.Context) error {
-		checkpointErr := w.Cluster.Checkpoint(ctx, job.ID)
+		checkpointErr := w.Cluster.Snapshots().Checkpoint(ctx, job.ID)
 		if ctx.Err() != nil {
 			return fmt.Errorf("job %s has read its input, and cannot complete a checkpoint: "+
 				"an operator is stuck, or a sink cannot write", job.name)

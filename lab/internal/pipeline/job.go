@@ -19,8 +19,8 @@ type Job struct {
 	Rows func() int
 	// Optional marks a job that may be unable to work. If it does not, that is a doubt and not an error.
 	Optional bool
-	// Foreign marks a job that no step started. lab takes no checkpoint of it.
-	Foreign bool
+	// External marks a job that no step started. lab takes no checkpoint of it.
+	External bool
 	// Only, unless nil, lists the only topics on which the job has to catch up.
 	Only []string
 
@@ -89,7 +89,7 @@ func (w *waiter) prepare(ctx context.Context, job *Job) (err error) {
 			return err
 		}
 	}
-	if job.checkpointing, err = w.Cluster.Checkpointing(ctx, job.ID); err != nil {
+	if job.checkpointing, err = w.Cluster.Snapshots().Checkpointing(ctx, job.ID); err != nil {
 		return err
 	}
 	for _, vertex := range job.Plan.Vertices {

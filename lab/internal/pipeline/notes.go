@@ -11,7 +11,7 @@ import (
 // addNotes adds the notes about a job that is at rest.
 func (w *waiter) addNotes(ctx context.Context, job *Job) error {
 	silent := func(s *source) bool { return len(s.readers) > 0 && !s.emitted }
-	if job.Foreign || (job.beforeFault == nil && !slices.ContainsFunc(job.sources, silent)) {
+	if job.External || (job.beforeFault == nil && !slices.ContainsFunc(job.sources, silent)) {
 		return nil
 	}
 	if err := w.refreshMetrics(ctx); err != nil {
@@ -27,7 +27,7 @@ func (w *waiter) addNotes(ctx context.Context, job *Job) error {
 			}
 		}
 	}
-	if job.beforeFault == nil || w.FaultInForce {
+	if job.beforeFault == nil || w.FaultActive {
 		return nil
 	}
 	return w.noteReplay(ctx, job)
@@ -51,7 +51,7 @@ func (w *waiter) noteSilence(ctx context.Context, job *Job, s *source) error {
 	for _, r := range s.readers {
 		read += r.read
 	}
-	restored, err := w.Cluster.Restored(ctx, job.ID)
+	restored, err := w.Cluster.Snapshots().Restored(ctx, job.ID)
 	if err != nil {
 		return err
 	}

@@ -129,7 +129,7 @@ func (c *catchingUp) knowsPosition(ctx context.Context, s *source, state *partit
 	if !readsFromStart(s.table) {
 		return false, nil
 	}
-	restored, err := c.Cluster.Restored(ctx, c.job.ID)
+	restored, err := c.Cluster.Snapshots().Restored(ctx, c.job.ID)
 	state.hasFloor = err == nil && !restored
 	return state.hasFloor, err
 }

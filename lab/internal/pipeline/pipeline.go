@@ -29,8 +29,8 @@ type Pipeline struct {
 	Jobs []*Job
 	// Down, if set, reports whether a fault has made a taskmanager's host unavailable.
 	Down func(host string) bool
-	// FaultInForce delays the count of replayed records, because the jobs may still restart.
-	FaultInForce bool
+	// FaultActive delays the count of replayed records, because the jobs may still restart.
+	FaultActive bool
 }
 
 // New returns a pipeline of some of a lab's jobs. The caller still has to close the client.

@@ -37,7 +37,7 @@ func (w *waiter) checkSourceStarted(job *Job, s *source, existing []string) erro
 	switch {
 	case known && len(named) == 0:
 		return nil // its pattern matches no topic yet
-	case !s.hasPartitions() && job.Foreign:
+	case !s.hasPartitions() && job.External:
 		return wait.Stop(fmt.Errorf("job %s has not connected to Kafka", job.name))
 	case !s.hasPartitions() && known:
 		return fmt.Errorf("job %s has not connected to Kafka: it has no partition of topic %s", job.name, named[0])

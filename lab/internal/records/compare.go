@@ -192,8 +192,8 @@ func (c *Comparison) Counts() Counts { return c.counts }
 // Matched tells whether exactly the expected records have arrived.
 func (c *Comparison) Matched() bool { return c.counts.Missing == 0 && !c.hasErrors() }
 
-// Hopeless tells whether the comparison has already failed, so that no later record can make it match.
-func (c *Comparison) Hopeless() bool { return c.upsert == nil && c.hasErrors() }
+// CannotMatch tells whether the comparison has already failed, so that no later record can make it match.
+func (c *Comparison) CannotMatch() bool { return c.upsert == nil && c.hasErrors() }
 
 func (c *Comparison) hasErrors() bool {
 	return c.counts.Duplicated > 0 || c.counts.Unexpected > 0 || c.order.broken()

@@ -185,8 +185,8 @@ func TestComparisonAgreesWithCounting(t *testing.T) {
 		if c.Counts() != want || c.Matched() != matched || strings.Contains(diffOf(t, c), "\n") == matched {
 			t.Fatalf("got %s, want %+v", diffOf(t, c), want)
 		}
-		if c.Hopeless() && matched || !c.Hopeless() && want.Duplicated+want.Unexpected > 0 {
-			t.Fatalf("Hopeless is %v for %s", c.Hopeless(), diffOf(t, c))
+		if c.CannotMatch() && matched || !c.CannotMatch() && want.Duplicated+want.Unexpected > 0 {
+			t.Fatalf("CannotMatch is %v for %s", c.CannotMatch(), diffOf(t, c))
 		}
 	})
 }
@@ -209,7 +209,7 @@ func TestUpsertAgreesWithAMap(t *testing.T) {
 		expected, wanted := changes(t)
 		arrived, got := changes(t)
 		c := compare(t, Rules{Upsert: true}, Layout{Envelope: true}, expected, arrived)
-		if c.Matched() != maps.Equal(wanted, got) || c.Hopeless() {
+		if c.Matched() != maps.Equal(wanted, got) || c.CannotMatch() {
 			t.Fatal(diffOf(t, c))
 		}
 		var keyless []string

@@ -38,7 +38,7 @@ func results(text string) []runner.Result {
 		Verb: "sql", Title: text, Note: text, Status: runner.Passed,
 		Start: start.Add(4 * time.Second), Duration: time.Second,
 		SQL: []string{"SELECT '" + text + "'"}, Output: text,
-		Seen: &runner.Sighting{Service: "kafka1", Message: text, Log: text},
+		Seen: &runner.SeenError{Service: "kafka1", Message: text, Log: text},
 	}
 	expect := runner.StepResult{
 		Verb: "expect", Title: "expect alerts", At: yamldoc.Position{File: "scenario.yaml", Line: 9},

@@ -45,7 +45,7 @@ func (f *timetable) read(context.Context) (now reading, _ error) {
 			now.arrived = true
 		}
 	}
-	now.matched, now.cannotMatch, now.heldBack = f.comparison.Matched(), f.comparison.Hopeless(), f.uncommitted != ""
+	now.matched, now.cannotMatch, now.heldBack = f.comparison.Matched(), f.comparison.CannotMatch(), f.uncommitted != ""
 	return now, nil
 }
 

@@ -59,7 +59,7 @@ func (l *logMarks) close(ctx context.Context, later []Step) {
 	}
 }
 
-func (l *logMarks) search(ctx context.Context, service string, since time.Time, search excerpt) (*Sighting, error) {
+func (l *logMarks) search(ctx context.Context, service string, since time.Time, search excerpt) (*SeenError, error) {
 	first, around := search, search
 	first.stopAtMatch = true
 	err := l.lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Since: since, Follow: true}, &first)
@@ -70,7 +70,7 @@ func (l *logMarks) search(ctx context.Context, service string, since time.Time, 
 		return nil, err
 	}
 	err = l.lab.Containers.Logs(ctx, []string{service}, runtime.LogOptions{Since: since}, &around)
-	return &Sighting{Service: service, Source: "log", Message: around.match, Log: strings.Join(around.lines, "")}, err
+	return &SeenError{Service: service, Source: "log", Message: around.match, Log: strings.Join(around.lines, "")}, err
 }
 
 // excerpt is given a log line by line, and keeps the lines around the one that has the last of the sought texts.

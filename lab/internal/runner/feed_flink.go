@@ -93,11 +93,11 @@ func (q *flinkQuery) releaseRows(ctx context.Context) {
 		return
 	}
 	_ = wait.Watch(ctx, releaseInterval, func(ctx context.Context) error {
-		checkpointing, err := q.run.cluster.Checkpointing(ctx, id)
+		checkpointing, err := q.run.cluster.Snapshots().Checkpointing(ctx, id)
 		if err == nil && !checkpointing.On {
 			return errors.New("its rows need no checkpoint")
 		}
-		_ = q.run.cluster.Checkpoint(ctx, id) // the wait for the rows reports any trouble
+		_ = q.run.cluster.Snapshots().Checkpoint(ctx, id) // the wait for the rows reports any trouble
 		return nil
 	})
 }
@@ -114,7 +114,7 @@ func (q *flinkQuery) read(ctx context.Context) (now reading, err error) {
 		return now, err
 	}
 	now.matched = q.comparison.Matched()
-	now.cannotMatch = q.comparison.Hopeless() && (now.ended || q.appendOnly())
+	now.cannotMatch = q.comparison.CannotMatch() && (now.ended || q.appendOnly())
 	return now, nil
 }
 

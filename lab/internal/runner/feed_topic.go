@@ -44,7 +44,7 @@ func (t *topic) withHint(ctx context.Context, err error) error {
 		return problem.Failure("%w; %w", err, last).WithLog(last.Trace)
 	case t.absent != nil:
 		return problem.Failure("%w; %w", err, t.absent)
-	case t.reader.HeldBack():
+	case t.reader.BlockedByTransaction():
 		return problem.Failure("%w", err).
 			Try("An open transaction holds records back. " +
 				"Add a checkpoint step, or set a shorter execution.checkpointing.interval.")
@@ -71,8 +71,8 @@ func (t *topic) read(ctx context.Context) (now reading, err error) {
 			return now, err
 		}
 	}
-	now.matched, now.cannotMatch = caughtUp && t.comparison.Matched(), t.comparison.Hopeless()
-	now.behind, now.heldBack = !caughtUp, t.reader.HeldBack()
+	now.matched, now.cannotMatch = caughtUp && t.comparison.Matched(), t.comparison.CannotMatch()
+	now.behind, now.heldBack = !caughtUp, t.reader.BlockedByTransaction()
 	return now, nil
 }
 
@@ -83,7 +83,7 @@ func (t *topic) commit(ctx context.Context, force bool) error {
 		return err
 	}
 	writers := slices.DeleteFunc(p.Jobs, func(j *pipeline.Job) bool {
-		return !j.MayWrite(t.name) || j.Foreign && t.reads.jobs.shared
+		return !j.MayWrite(t.name) || j.External && t.reads.jobs.shared
 	})
 	for _, j := range writers {
 		if never, err := p.NeverCommits(ctx, j); err != nil {

@@ -25,7 +25,7 @@ func (s *jobSet) noJob(ctx context.Context) error {
 }
 
 func (s *jobSet) checkpoint(ctx context.Context, id string, within time.Duration) error {
-	take := func(ctx context.Context) error { return s.cluster.Checkpoint(ctx, id) }
+	take := func(ctx context.Context) error { return s.cluster.Snapshots().Checkpoint(ctx, id) }
 	return s.whenWorking(ctx, id, "a checkpoint", within, take)
 }
 
@@ -60,7 +60,7 @@ func (s *jobSet) cancelFrom(ctx context.Context, first int) error {
 
 // cancelIDs goes on even if ctx has ended.
 func (s *jobSet) cancelIDs(ctx context.Context, ids ...string) error {
-	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
+	ctx, cancel := wait.CleanupContext(ctx, cleanupLimit)
 	defer cancel()
 	return s.cluster.Cancel(ctx, ids...)
 }

@@ -20,7 +20,7 @@ func TestAStepHidesTheSecretsOfLaterOnes(t *testing.T) {
 	step := &results[0]
 	err := record(t.Context(), step, sqltext.Mask, func(context.Context) error {
 		step.Output, step.Notes, step.SQL = echo, []string{echo}, []string{"SELECT -- hunter44\n'" + echo + "'"}
-		step.Seen = &Sighting{Message: echo, Log: echo}
+		step.Seen = &SeenError{Message: echo, Log: echo}
 		return problem.Failure(echo).Try(echo).WithLog(echo)
 	})
 	saved, _ := json.Marshal(results)

@@ -80,15 +80,15 @@ type StepResult struct {
 	// Output is the start of what a command, a job's main method or a statement printed.
 	Output string `json:"output,omitempty"`
 	// Seen is the error that an error step expected and found.
-	Seen    *Sighting `json:"seen,omitempty"`
-	Failure *Failure  `json:"failure,omitempty"`
+	Seen    *SeenError `json:"seen,omitempty"`
+	Failure *Failure   `json:"failure,omitempty"`
 
 	// secrets are those of all the steps that this one is taken with.
 	secrets *sqltext.Secrets
 }
 
-// Sighting is an error as a user would come across it.
-type Sighting struct {
+// SeenError is an error as a user would come across it.
+type SeenError struct {
 	// Service is the one that threw or logged it: sql-client for a statement or a main method.
 	Service string `json:"service"`
 	// Source is statement, submit, job or log.

@@ -49,9 +49,9 @@ func normalizedRows(step *Query, like flink.Row) ([]string, error) {
 		var values []json.RawMessage
 		err := json.Unmarshal([]byte(row), &values)
 		if err == nil && step.Changelog && len(values) > 0 {
-			err = like.Respell(values[1:])
+			err = like.Normalize(values[1:])
 		} else if err == nil {
-			err = like.Respell(values)
+			err = like.Normalize(values)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("expected row %d: %w", i+1, err)

@@ -96,7 +96,7 @@ func (r *Result) conclude(setUp StepResult, steps []StepResult, end StepResult) 
 
 // leave fails a scenario that had passed if something of it is left behind.
 func (r *Result) leave(ctx context.Context, provider labProvider, run *Attached) {
-	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
+	ctx, cancel := wait.CleanupContext(ctx, cleanupLimit)
 	defer cancel()
 	err := provider.leave(slowPhasesOnly(ctx), run)
 	switch {

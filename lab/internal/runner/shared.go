@@ -73,7 +73,7 @@ func (s *sharedLab) enter(ctx context.Context, scenario *Scenario) (*stack.Lab, 
 		return nil, err
 	}
 	// Kafka would go on with an interrupted request, and make the topics after the clean-up.
-	ctx, cancel := wait.Tidying(ctx, cleanupLimit)
+	ctx, cancel := wait.CleanupContext(ctx, cleanupLimit)
 	defer cancel()
 	return s.lab, stack.EnsureTopics(ctx, client, scenario.Lab.Kafka.Topics)
 }
@@ -155,5 +155,5 @@ func (s *sharedLab) cleanUpAfterJobs(ctx context.Context, own []string) error {
 			jobs.shortLived = append(jobs.shortLived, job.ID)
 		}
 	}
-	return errors.Join(s.files.sweep(ctx, s.lab, jobs), stack.DismissFailures(s.lab, jobs.shortLived))
+	return errors.Join(s.files.sweep(ctx, s.lab, jobs), stack.IgnoreFailures(s.lab, jobs.shortLived))
 }

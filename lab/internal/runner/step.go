@@ -73,7 +73,7 @@ func (Step) Help() map[string]string {
 		"error":      "Expects an error from a statement, a job or a service's log.",
 		"exec":       "Runs a shell command in a service.",
 		"change":     "Changes services' jars, settings or files, and restarts them.",
-		"fault":      "Breaks or mends a service.",
+		"fault":      "Breaks or repairs a service.",
 		"acl":        "Grants or revokes the user's permissions.",
 	}
 }

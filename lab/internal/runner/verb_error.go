@@ -164,7 +164,7 @@ func (e *Error) match(r *Attached, thrown error) error {
 		return fmt.Errorf("the error does not contain %s: %w", quoted(missing), thrown)
 	}
 	cause := cmp.Or(flink.RootCause(p.Log), p.Error())
-	seen := &Sighting{Service: spec.SQLClient, Source: "statement", Message: cause, Log: p.Log}
+	seen := &SeenError{Service: spec.SQLClient, Source: "statement", Message: cause, Log: p.Log}
 	if ofJob {
 		seen.Service, seen.Source = cmp.Or(failure.Host, spec.Jobmanager), "job"
 	} else if e.Submit != nil {

@@ -44,9 +44,9 @@ func (s *Savepoint) run(ctx context.Context, r *Attached) error {
 		return err
 	}
 	last := live[0]
-	take := r.cluster.Savepoint
+	take := r.cluster.Snapshots().Savepoint
 	if s.Stop {
-		take = r.cluster.Stop
+		take = r.cluster.Snapshots().Stop
 	}
 	var location string
 	err = r.jobs.whenWorking(ctx, last.ID, "a savepoint", DefaultWithin, func(ctx context.Context) (err error) {

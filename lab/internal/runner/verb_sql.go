@@ -66,7 +66,7 @@ func (s *SQL) run(ctx context.Context, r *Attached) error {
 	}
 	return s.eachStatement(ctx, r, func(statement Statement) error {
 		err := r.sql.execute(ctx, statement, flink.Output{Row: r.step.keepRow, Limit: endlessQuery})
-		if errors.Is(err, flink.ErrTimeUp) {
+		if errors.Is(err, flink.ErrTimeout) {
 			return problem.Failure("%w after %s", err, endlessQuery).Try("Check a stream's rows with a query step.")
 		}
 		return err
@@ -89,7 +89,7 @@ func (s *SQL) eachStatement(ctx context.Context, r *Attached, run func(Statement
 			return err
 		}
 		defer func() {
-			ctx, cancel := wait.Tidying(ctx, cleanupLimit)
+			ctx, cancel := wait.CleanupContext(ctx, cleanupLimit)
 			defer cancel()
 			_ = r.sql.execute(ctx, Statement{Text: "RESET " + key}, flink.Output{}) // fails only with the whole session
 		}()

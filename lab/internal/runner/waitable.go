@@ -49,7 +49,7 @@ func (s *jobSet) waitable(ctx context.Context, verb string) (jobs []*pipeline.Jo
 // foreignJob returns a job that no step started. It may still write to a topic that a step checks.
 func (s *jobSet) foreignJob(id string) *pipeline.Job {
 	if s.foreign[id] == nil {
-		s.foreign[id] = &pipeline.Job{ID: id, Foreign: true, Optional: true}
+		s.foreign[id] = &pipeline.Job{ID: id, External: true, Optional: true}
 	}
 	if s.shared {
 		s.foreign[id].Only = slices.AppendSeq([]string{}, maps.Keys(s.produced))
@@ -59,7 +59,7 @@ func (s *jobSet) foreignJob(id string) *pipeline.Job {
 
 // ownAndListed leaves out the jobs of others, and those that a jobmanager may have lost.
 func (s *jobSet) ownAndListed(jobs []*pipeline.Job) []*pipeline.Job {
-	return slices.DeleteFunc(jobs, func(j *pipeline.Job) bool { return j.Foreign || s.own(j.ID).lostTo != "" })
+	return slices.DeleteFunc(jobs, func(j *pipeline.Job) bool { return j.External || s.own(j.ID).lostTo != "" })
 }
 
 // blockingTaskmanager returns the taskmanager whose fault keeps a job from running, if there is one.

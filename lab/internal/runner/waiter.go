@@ -36,7 +36,7 @@ func (w *waiter) pipeline(ctx context.Context) (*pipeline.Pipeline, []string, er
 	}
 	jobs, blocked, err := w.jobs.waitable(ctx, w.step.Verb)
 	p := pipeline.New(w.lab, client, jobs...)
-	p.Down, p.FaultInForce = w.faults.isBroken, w.faults.inForce()
+	p.Down, p.FaultActive = w.faults.isBroken, w.faults.inForce()
 	return p, blocked, err
 }
 

@@ -46,16 +46,16 @@ func (p packages) archives() []archive {
 
 // archiveFiles returns the files of the lab's archives, making those that are missing.
 func archiveFiles(ctx context.Context, h *Host, settings spec.Lab, p packages) (files []string, err error) {
-	trainee := &trainee{host: h, wanted: settings}
-	defer func() { err = errors.Join(err, trainee.purge(ctx)) }()
+	training := &trainingLab{host: h, wanted: settings}
+	defer func() { err = errors.Join(err, training.purge(ctx)) }()
 	for _, a := range p.archives() {
 		dir, err := h.Cache.Entry(ctx, a.key(), func(dir string) error {
 			return progress.Phase(ctx, "Prepare "+a.name+" to start quickly (once for each version)", func() error {
-				return trainee.dump(progress.Silent(ctx), a, dir)
+				return training.dump(progress.Silent(ctx), a, dir)
 			})
 		})
 		if err != nil && ctx.Err() == nil {
-			// The lab works without them, and whatever broke the trainee will show itself there.
+			// The lab works without them, and whatever broke the training lab will show itself there.
 			progress.Notice(ctx, "This lab will start slowly, because its archives could not be made: %v", err)
 			return files, nil
 		} else if err != nil {

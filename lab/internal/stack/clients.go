@@ -40,7 +40,7 @@ func (c *client) command(args ...string) runtime.Command {
 // close ends the client if its user left first; Docker would let it run on, with its query.
 func (c *client) close(ctx context.Context, endedByItself bool) {
 	if pid, err := c.lab.folder.Read(c.inLab + "/pid"); err == nil && !endedByItself {
-		ctx, cancel := wait.Tidying(ctx, 5*time.Second)
+		ctx, cancel := wait.CleanupContext(ctx, 5*time.Second)
 		defer cancel()
 		// It may be gone already.
 		_ = c.lab.Containers.run(ctx, spec.SQLClient, "bash", "-c", `kill "$0"`, strings.TrimSpace(string(pid)))

@@ -12,8 +12,8 @@ import (
 const (
 	// steadyAfter is how long a job that has thrown again and again must run before it counts as recovered.
 	steadyAfter = 20 * time.Second
-	// dismissedRecord lists the failed jobs that no longer count against the lab.
-	dismissedRecord = "dismissed-jobs"
+	// ignoredRecord lists the failed jobs that no longer count against the lab.
+	ignoredRecord = "dismissed-jobs"
 )
 
 // JobStatus is a job that has not ended, or has failed.
@@ -25,18 +25,18 @@ type JobStatus struct {
 	Error string `json:"error,omitempty"`
 }
 
-// DismissFailures keeps these jobs' failures, which their user has seen or asked for, out of the lab's status.
-func DismissFailures(lab *Lab, ids []string) error {
+// IgnoreFailures keeps these jobs' failures, which their user has seen or asked for, out of the lab's status.
+func IgnoreFailures(lab *Lab, ids []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
 	const most = 1000
-	ids = append(dismissed(lab), ids...)
-	return lab.folder.Save(dismissedRecord, ids[max(0, len(ids)-most):])
+	ids = append(ignored(lab), ids...)
+	return lab.folder.Save(ignoredRecord, ids[max(0, len(ids)-most):])
 }
 
-func dismissed(lab *Lab) (ids []string) {
-	_ = lab.folder.Load(dismissedRecord, &ids) // without the record every failure counts
+func ignored(lab *Lab) (ids []string) {
+	_ = lab.folder.Load(ignoredRecord, &ids) // without the record every failure counts
 	return ids
 }
 
@@ -47,7 +47,7 @@ func jobStatuses(ctx context.Context, lab *Lab) ([]JobStatus, error) {
 		return nil, err
 	}
 	var statuses []JobStatus
-	for _, job := range currentJobs(jobs, dismissed(lab)) {
+	for _, job := range currentJobs(jobs, ignored(lab)) {
 		if job.State == flink.Failed && cluster.IsQuery(ctx, job.ID) {
 			continue
 		}
@@ -69,8 +69,8 @@ func jobStatuses(ctx context.Context, lab *Lab) ([]JobStatus, error) {
 
 // currentJobs returns, oldest first, the jobs that have not ended, and the
 // failed ones that no job of the same name has replaced.
-func currentJobs(jobs []flink.Job, dismissed []string) []flink.Job {
-	jobs = slices.DeleteFunc(jobs, func(job flink.Job) bool { return slices.Contains(dismissed, job.ID) })
+func currentJobs(jobs []flink.Job, ignored []string) []flink.Job {
+	jobs = slices.DeleteFunc(jobs, func(job flink.Job) bool { return slices.Contains(ignored, job.ID) })
 	slices.SortFunc(jobs, func(a, b flink.Job) int { return cmp.Compare(a.Started, b.Started) })
 	lastStart := map[string]int64{}
 	for _, job := range jobs {

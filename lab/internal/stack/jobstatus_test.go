@@ -8,15 +8,15 @@ import (
 	"flinklab/lab/internal/flink"
 )
 
-func TestAFailureCountsUntilItsJobIsReplacedOrDismissed(t *testing.T) {
+func TestAFailureCountsUntilItsJobIsReplacedOrIgnored(t *testing.T) {
 	got := flink.IDs(currentJobs([]flink.Job{
 		{ID: "replaced", Name: "a", State: flink.Failed, Started: 1, Modified: 2},
 		{ID: "successor", Name: "a", State: flink.Running, Started: 3},
 		{ID: "failed", Name: "b", State: flink.Failed, Started: 4, Modified: 6},
 		{ID: "twin", Name: "b", State: flink.Running, Started: 5},
-		{ID: "dismissed", Name: "b", State: flink.Failed, Started: 7, Modified: 8},
+		{ID: "ignored", Name: "b", State: flink.Failed, Started: 7, Modified: 8},
 		{ID: "cancelled", Name: "c", State: flink.Canceled, Started: 9},
-	}, []string{"dismissed"}))
+	}, []string{"ignored"}))
 	if want := []string{"successor", "failed", "twin"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

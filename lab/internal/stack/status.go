@@ -158,7 +158,7 @@ func askTaskmanagers(ctx context.Context, lab *Lab) error {
 	var group errgroup.Group
 	for _, id := range ids {
 		group.Go(func() error {
-			if cluster.AskTaskmanager(ctx, id) != nil {
+			if cluster.PingTaskmanager(ctx, id) != nil {
 				host, _, _ := strings.Cut(id, ":")
 				return fmt.Errorf("%s does not answer", host)
 			}

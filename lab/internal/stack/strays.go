@@ -24,7 +24,7 @@ func (h *Host) Strays(ctx context.Context) (strays []Stray, err error) {
 	if err != nil {
 		return nil, err
 	}
-	networks, err := h.Engine.Networks(ctx, map[string]string{HomeLabel: h.Home, NameLabel: ""})
+	networks, err := h.Engine.Networks.List(ctx, map[string]string{HomeLabel: h.Home, NameLabel: ""})
 	names := slices.Clone(started)
 	for _, network := range networks {
 		names = append(names, network.Labels[NameLabel])
@@ -59,6 +59,6 @@ func (s Stray) Down(ctx context.Context) error {
 			return err
 		}
 		err = inParallel(containers, func(c engine.Container) error { return s.host.Engine.Remove(ctx, c.ID) })
-		return errors.Join(err, s.host.Engine.RemoveNetworks(ctx, labels))
+		return errors.Join(err, s.host.Engine.Networks.RemoveAll(ctx, labels))
 	})
 }

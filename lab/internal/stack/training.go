@@ -26,16 +26,16 @@ var trainingSQL string
 
 const trainingLimit = 10 * time.Minute
 
-// trainee is a temporary lab that runs a typical pipeline while its JVMs note
+// trainingLab is a temporary lab that runs a typical pipeline while its JVMs note
 // the classes that they load. It has the versions of the lab that it trains
 // for, and none of its settings or secrets.
-type trainee struct {
+type trainingLab struct {
 	host   *Host
 	wanted spec.Lab
 	lab    *Lab
 }
 
-func (t *trainee) train(ctx context.Context) error {
+func (t *trainingLab) train(ctx context.Context) error {
 	if t.lab != nil {
 		return nil
 	}
@@ -69,7 +69,7 @@ func feed(ctx context.Context, client *kafka.Client) error {
 	return err
 }
 
-func (t *trainee) exercise(ctx context.Context) error {
+func (t *trainingLab) exercise(ctx context.Context) error {
 	statements, err := ReadScript("training.sql", strings.NewReader(trainingSQL))
 	if err != nil {
 		return err
@@ -96,8 +96,8 @@ func (t *trainee) exercise(ctx context.Context) error {
 	return errors.Join(faults.Kill(ctx, t.lab.Spec.Taskmanagers()[0]), faults.Kill(ctx, spec.Jobmanager))
 }
 
-// dump has the trainee make an archive, and puts it in dir with what goes with it.
-func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
+// dump has the training lab make an archive, and puts it in dir with what goes with it.
+func (t *trainingLab) dump(ctx context.Context, a archive, dir string) error {
 	if err := t.train(ctx); err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (t *trainee) dump(ctx context.Context, a archive, dir string) error {
 	return err
 }
 
-// unnest gives a trainee the jars that labs will find beside the archive.
+// unnest gives a training lab the jars that labs will find beside the archive.
 func unnest(lab *Lab) error {
 	folder := lab.folder.Path(model.ArchivesDir)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
@@ -134,7 +134,7 @@ func unnest(lab *Lab) error {
 	return classlist.Unnest(lab.folder.Path(spec.SQLClient+"/lib"), folder, model.ArchivesMount)
 }
 
-func (t *trainee) purge(ctx context.Context) error {
+func (t *trainingLab) purge(ctx context.Context) error {
 	if t.lab == nil {
 		return nil
 	}

@@ -78,7 +78,7 @@ func Watch(ctx context.Context, interval time.Duration, check func(context.Conte
 	}
 }
 
-// Tidying returns a context for cleanup. An interrupt does not cancel it, but it ends after limit.
-func Tidying(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+// CleanupContext returns a context for cleanup. An interrupt does not cancel it, but it ends after limit.
+func CleanupContext(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), limit)
 }

@@ -14,14 +14,14 @@ const solutionTimeout = 90 * time.Second
 // Verdict is the result of one check.
 type Verdict struct {
 	*Check
-	// Looked is false for the checks after one that failed, which do not run.
-	Looked bool
+	// Ran is false for the checks after one that failed, which do not run.
+	Ran bool
 	// Found is what was wrong, or nil.
 	Found error
 }
 
-// Met reports whether the check passed.
-func (v Verdict) Met() bool { return v.Looked && v.Found == nil }
+// Passed reports whether the check passed.
+func (v Verdict) Passed() bool { return v.Ran && v.Found == nil }
 
 // Check runs the lesson's checks, up to the first that fails. It changes only the stored progress.
 func (s *Session) Check(ctx context.Context) ([]Verdict, error) {
@@ -44,7 +44,7 @@ func (s *Session) check(ctx context.Context, timeout time.Duration) ([]Verdict, 
 	verdicts := make([]Verdict, len(s.Lesson.Checks))
 	passed := true
 	for i := range verdicts {
-		verdicts[i] = Verdict{Check: &s.Lesson.Checks[i], Looked: passed}
+		verdicts[i] = Verdict{Check: &s.Lesson.Checks[i], Ran: passed}
 		if passed {
 			verdicts[i].Found = c.retry(progress.Silent(ctx), verdicts[i].Check, timeout)
 			passed = verdicts[i].Found == nil

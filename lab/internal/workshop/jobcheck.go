@@ -38,7 +38,7 @@ func checkJobState(ctx context.Context, cluster *flink.Cluster, check *JobCheck,
 		return job.Progress()
 	}
 	if check.Checkpoints {
-		checkpointing, err := cluster.Checkpointing(ctx, job.ID)
+		checkpointing, err := cluster.Snapshots().Checkpointing(ctx, job.ID)
 		if err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (c checker) checkJobReads(ctx context.Context, before flink.Job) error {
 		return err
 	}
 	defer client.Close()
-	p := pipeline.New(c.lab, client, &pipeline.Job{ID: before.ID, Foreign: true})
+	p := pipeline.New(c.lab, client, &pipeline.Job{ID: before.ID, External: true})
 	if _, err := p.Rest(ctx, pipeline.Goal{Within: restTimeout, Settle: runner.DefaultSettle}); err != nil {
 		return c.lab.MaskError(err)
 	}

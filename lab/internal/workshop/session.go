@@ -68,8 +68,8 @@ func (s *Session) Hints() (shown []string, total int, err error) {
 	return s.saved.nextHint(string(s.labDir), s.Lesson.Hints)
 }
 
-// Following returns the lesson after the current one, or nil.
-func (s *Session) Following() *Lesson {
+// NextLesson returns the lesson after the current one, or nil.
+func (s *Session) NextLesson() *Lesson {
 	if s.Lesson.Number == len(s.Workshop.Lessons) {
 		return nil
 	}

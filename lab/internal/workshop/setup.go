@@ -29,8 +29,8 @@ func (s *Session) Next(ctx context.Context) error {
 	if !s.Passed(s.Lesson) {
 		maps.Copy(files, s.Lesson.solutionFiles)
 	}
-	maps.Copy(files, s.Following().startFiles)
-	return s.setUp(ctx, s.Following(), files)
+	maps.Copy(files, s.NextLesson().startFiles)
+	return s.setUp(ctx, s.NextLesson(), files)
 }
 
 // Solve applies the solution to the lesson's start, so that no earlier attempt is in its way, and checks it.

@@ -17,7 +17,7 @@ lessons:
       - error: {sql: {file: 1-stack-trace/start/case1.sql}, contains: [Unsupported options, sasl.mechanism]}
     checks:
       - goal: The large orders reach the topic `large-orders`.
-        missing: Mend `case1.sql`, and run it.
+        missing: Fix `case1.sql`, and run it.
         topic: &large-orders {name: large-orders, has: [{id: 1, amount: 250}, {id: 3, amount: 100}]}
     solution:
       - sql: {file: 1-stack-trace/solution/case1.sql}
@@ -44,7 +44,7 @@ lessons:
       - error: {sql: SELECT * FROM orders, service: kafka1, contains: [during SASL handshake]}
     checks:
       - goal: The large orders reach the topic `large-orders`.
-        missing: Find out what the broker objects to, mend `case3.sql`, and run it.
+        missing: Find out what the broker objects to, fix `case3.sql`, and run it.
         topic: *large-orders
     solution:
       - sql: {file: 3-timeout/solution/case3.sql}
@@ -58,7 +58,7 @@ lessons:
       - error: {sql: {file: 4-class-path/start/case4.sql}, contains: [ClassNotFoundException]}
     checks:
       - goal: The large orders reach the topic `large-orders`.
-        missing: The SQL is right. Mend the service that fails, restart it, and run `case4.sql` again.
+        missing: The SQL is right. Fix the service that fails, restart it, and run `case4.sql` again.
         topic: *large-orders
     solution:
       - change: {services: [taskmanager1], connector: sql}
@@ -86,7 +86,7 @@ lessons:
       - error: {sql: {file: 6-defaults/start/case6.sql}, contains: [transaction timeout is larger]}
     checks:
       - goal: The large orders reach the topic `large-orders`, and are committed.
-        missing: Mend `case6.sql`, and run it.
+        missing: Fix `case6.sql`, and run it.
         topic: *large-orders
       - goal: The job still takes checkpoints.
         missing: Giving up exactly-once is no fix. Keep the `SET` and the sink's guarantee.

@@ -117,20 +117,20 @@ func (p project) SetPaused(ctx context.Context, c runtime.Container, paused bool
 
 func (p project) SetNames(ctx context.Context, c runtime.Container, names []string) error {
 	if len(names) == 0 {
-		return p.engine.Disconnect(ctx, c.ID, p.network())
+		return p.engine.Networks.Disconnect(ctx, c.ID, p.network())
 	}
-	return p.engine.Reconnect(ctx, c.ID, p.network(), names)
+	return p.engine.Networks.Reconnect(ctx, c.ID, p.network(), names)
 }
 
 func (p project) Destroy(ctx context.Context, keepData bool) error {
-	if err := p.engine.RemoveNetworks(ctx, p.labels()); err != nil || keepData {
+	if err := p.engine.Networks.RemoveAll(ctx, p.labels()); err != nil || keepData {
 		return err
 	}
-	volumes, err := p.engine.Volumes(ctx, p.labels())
+	volumes, err := p.engine.Volumes.List(ctx, p.labels())
 	for _, volume := range volumes {
 		// A volume without lab's label is one that the user has added to the compose file.
 		if volume.Labels["lab.name"] != "" {
-			err = errors.Join(err, p.engine.RemoveVolume(ctx, volume.Name))
+			err = errors.Join(err, p.engine.Volumes.Remove(ctx, volume.Name))
 		}
 	}
 	return err
