@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -16,6 +17,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"flinklab/lab/internal/stack"
 )
 
 // privateLab is a running lab, as its owner and another user of the machine see it.
@@ -103,7 +106,7 @@ func TestFullARenderedStockLabWithAWayOutIsPrivate(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	file := s.Write("open.yaml", "version: 1\npreset: plaintext\nnetwork: {outside: true}\n")
-	l := newPrivateLab(s, filepath.Join(s.Dir, "rendered"), s.Lab("render", file, "--stock", "-o", "rendered"))
+	l := newPrivateLab(s, filepath.Join(s.Dir, "rendered"), renderOffUsualPort(s, file))
 	defer l.compose("down", "--timeout", "0")
 	l.compose("up", "--detach")
 	l.awaitFlink()
@@ -251,4 +254,22 @@ func (l *privateLab) checkJobmanagerIsFoundAgain() {
 	}
 	l.Run("docker", "rm", "--force", blocker)
 	l.awaitFlink()
+}
+
+// renderOffUsualPort renders a stock lab whose web UI is not on the port that every lab prefers.
+// Plain Compose cannot move to another port, and another test's lab could take that one first.
+func renderOffUsualPort(s *sandbox, file string) (output string) {
+	s.t.Helper()
+	usual := fmt.Sprint("127.0.0.1:", stack.UIPort)
+	s.Eventually("a lab on another port", time.Minute, func() error {
+		if listener, err := net.Listen("tcp4", usual); err == nil {
+			defer listener.Close()
+		}
+		output = s.Lab("render", file, "--stock", "-o", "rendered")
+		if strings.Contains(output, usual) {
+			return errors.New("the port became free meanwhile")
+		}
+		return nil
+	})
+	return output
 }

@@ -90,7 +90,7 @@ func (e *exporter) currentContent(file serviceFile, original []byte, readErr err
 // hideInFile replaces the secrets in a service's file with placeholders, or says why it cannot.
 func hideInFile(hider sqltext.Hider, name string, content []byte) (_ []byte, err error) {
 	text := string(content)
-	switch extension := path.Ext(name); {
+	switch extension := strings.ToLower(path.Ext(name)); {
 	case len(content) > maxServiceFile:
 		return nil, errTooLarge
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):

@@ -25,7 +25,11 @@ func (e *exporter) services() (map[string]*spec.Service, error) {
 		}
 		exported[declared.Name] = service
 		if declared.Container.Volume != "" {
-			e.leaveOut("The data of %s, such as rows that you changed by hand: a replay starts without it.",
+			e.leaveOut("The data of %s: a replay starts without it. Put the tables and rows that you made with "+
+				"`lab sql --service` or a client in an init file.", declared.Name)
+		}
+		if declared.Once {
+			e.leaveOut("%s runs again in a replay. If it writes to a topic, remove it or that topic's produce step.",
 				declared.Name)
 		}
 	}

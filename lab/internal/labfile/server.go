@@ -44,7 +44,7 @@ func (c serverChecker) options(definition *spec.Definition) {
 		key, err := yamldoc.Choose("key", given, slices.Collect(maps.Keys(definition.Options)))
 		delete(options, given)
 		if err != nil {
-			c.Report(at, unknownServiceKey(given, definition))
+			c.Report(at, c.unknownKey(given, definition))
 			continue
 		}
 		options[key], err = c.optionValues(key, definition.Options[key], values)
@@ -63,6 +63,12 @@ func (c serverChecker) optionValues(key string, option *spec.Option, values []st
 			if err != nil {
 				return nil, err
 			}
+			maps.DeleteFunc(files, func(below, _ string) bool {
+				return below != "" && !strings.HasSuffix(strings.ToLower(below), option.Extension)
+			})
+			if len(files) == 0 {
+				return nil, problem.Input("the folder %s has no *%s file", name, option.Extension)
+			}
 			for _, below := range slices.Sorted(maps.Keys(files)) {
 				references = append(references, files[below])
 			}
@@ -77,6 +83,18 @@ func (c serverChecker) optionValues(key string, option *spec.Option, values []st
 	}
 	// The value goes into addresses and commands as it is.
 	return values, spec.NameRule{What: "the " + key, Marks: "._-", First: "_", Most: 63}.Check(values[0])
+}
+
+// shippedUser refuses another user for a shipped server, whose files belong to its own.
+func (c serverChecker) shippedUser() {
+	if c.service.Type == "" || c.service.User == "" {
+		return
+	}
+	if shipped, err := spec.LoadDefinition(c.service.Type); err == nil && shipped.User != c.service.User {
+		const message = "user is who runs the container, and %s sets that itself"
+		c.Report(&c.service.User, problem.Input(message, c.service.Type).
+			Try("For a login, see its keys in `lab list services`."))
+	}
 }
 
 func (c serverChecker) container() {
@@ -113,6 +131,10 @@ func (c serverChecker) container() {
 		if port < 1 || port > 65535 || slices.Contains(s.Ports[:i], port) {
 			c.Report(&s.Ports[i], problem.Input("each port must be from 1 to 65535, and listed once: not %d", port))
 		}
+	}
+	if len(s.Ready) > 0 && (s.Ready[0] == "CMD" || s.Ready[0] == "CMD-SHELL") {
+		c.Report(&s.Ready, problem.Input("ready is the command itself, with no %s before it", s.Ready[0]).
+			Try("Write one line for a shell, or a list of words."))
 	}
 	if s.Once && len(s.Ready) > 0 {
 		c.Report(&s.Ready, problem.Input("a service that runs once is ready when it exits").

@@ -64,7 +64,11 @@ func checkPrincipal(principal string, security spec.Security) error {
 func (c serverChecker) after(all model.Services) {
 	others := all.Usable().Where(func(other *model.Service) bool { return other.Name != c.name })
 	known := append([]string{model.KindKafka, model.KindFlink}, others.Names()...)
-	for i := range c.service.After {
+	for i, name := range c.service.After {
+		if strings.EqualFold(name, c.name) {
+			c.Report(&c.service.After[i], problem.Input("%s cannot wait for itself", c.name))
+			continue
+		}
 		c.Pick(&c.service.After[i], "service", known)
 	}
 }
@@ -81,7 +85,7 @@ func (c serverChecker) hosts(taken map[string]bool) {
 		host := hosts[i]
 		switch {
 		case taken[host] || services.IsBuiltin(host) || host == spec.Router:
-			c.Report(&hosts[i], problem.Input("%s is already the name of a service", host))
+			c.Report(&hosts[i], problem.Input("a service already answers to the name %s", host))
 		case checkHost(host) != nil:
 			c.Report(&hosts[i], problem.Input("%q cannot be a service's host name", yamldoc.Clip(host)).
 				Try("Write a name such as db.corp.example, with no port. It cannot be localhost or an IP address."))

@@ -29,15 +29,18 @@ var reservedNames = []string{
 
 // composeKeys says what takes the place of each key that people know from Compose.
 var composeKeys = map[string]string{
-	"volumes":     "Use files to copy files in, and data for a folder that survives `lab down`.",
-	"configs":     "Use files.",
-	"env_file":    "Use environment.",
-	"depends_on":  "Use after.",
-	"healthcheck": "Use ready.",
-	"expose":      "Use ports. Inside the lab every port is open.",
-	"hostname":    "Use hosts.",
-	"networks":    "Use hosts for further names. Every service is on the lab's network.",
-	"build":       "Build the image first and name it in image, or use packages.",
+	"volumes":        "Use files to copy files in, and data for a folder that survives `lab down`.",
+	"configs":        "Use files.",
+	"env_file":       "Use environment.",
+	"depends_on":     "Use after.",
+	"healthcheck":    "Use ready.",
+	"expose":         "Use ports. Inside the lab every port is open.",
+	"hostname":       "Use hosts.",
+	"networks":       "Use hosts for further names. Every service is on the lab's network.",
+	"restart":        "Remove it. A service that exits is a failure, unless it has once.",
+	"container_name": "Remove it. The service's own name is its host name.",
+	"working_dir":    "Change the folder in the command: [sh, -c, 'cd /app && exec ./serve'].",
+	"build":          "Build the image first and name it in image, or use packages.",
 }
 
 // privilegeKeys are the keys of Compose that would lead out of a lab.
@@ -95,6 +98,7 @@ func (d checker) resolveServices(lab *spec.Lab) {
 		}
 		checks := serverChecker{d, name, service}
 		checks.options(definition)
+		checks.shippedUser()
 		checks.container()
 		checks.files()
 		checks.needs(lab, definition)
@@ -117,7 +121,11 @@ func findType(name string, service *spec.Service) (err error) {
 	return err
 }
 
-func unknownServiceKey(key string, definition *spec.Definition) error {
+func (c serverChecker) unknownKey(key string, definition *spec.Definition) error {
+	if shipped, err := spec.LoadDefinition(c.name); err == nil && c.service.Type == "" && shipped.Options[key] != nil {
+		return problem.Input("%s is a key of the shipped %s, but this service has an image of its own", key, c.name).
+			Try("Remove image and packages to use the shipped one.")
+	}
 	if advice := composeKeys[strings.ToLower(key)]; advice != "" {
 		return problem.Input("a service of a lab has no key %s", key).Try("%s", advice)
 	}

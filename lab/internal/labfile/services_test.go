@@ -65,7 +65,7 @@ services:
     hosts: DB.corp.example
     environment: {PGTZ: Europe/Lisbon}
   other: {type: postgres}
-`, "z.sql", "", "more/b.sql", "", "more/a.sql", "")
+`, "z.sql", "", "more/b.sql", "", "more/a.sql", "", "more/README.md", "")
 	postgres := all.Find("postgres")
 	testkit.Equal(t, all.Placeholders(" ")["postgres"],
 		`'password' = 'it''s $a ${b}', 'url' = 'jdbc:postgresql://postgres:5432/shop', 'username' = 'flink'`)
@@ -134,11 +134,16 @@ func TestServicesThatAreRefused(t *testing.T) {
 		"a: {image: a, ports: ['80:80']}":                      "lab publishes each",
 		"a: {image: a, ports: [80, 80]}":                       "listed once",
 		"a: {image: a, command: 'a && b'}":                     "only a shell understands",
-		"a: {image: a, hosts: [jobmanager]}":                   "already the name of a service",
-		"a: {image: a, hosts: [b]}, b: {image: b}":             "already the name of a service",
+		"a: {image: a, hosts: [jobmanager]}":                   "already answers to the name",
+		"a: {image: a, hosts: [b]}, b: {image: b}":             "already answers to the name",
 		"a: {image: a, hosts: [10.0.0.1]}":                     "cannot be a service's host name",
 		"a: {image: a, after: [kafak]}":                        `Did you mean "kafka"?`,
 		"a: {image: a, after: [b]}, b: {image: b, after: [a]}": "cycle",
+		"a: {image: a, after: a}":                              "cannot wait for itself",
+		"a: {image: a, ready: [CMD-SHELL, x]}":                 "no CMD-SHELL",
+		"postgres: {user: etl}":                                "who runs the container",
+		"postgres: {image: 'postgres:16', database: x}":        "Remove image",
+		"postgres: {init: .}":                                  "no *.sql file",
 		"a: {image: a, once: true, ready: x}":                  "ready when it exits",
 		"a: {image: a, environment: {A: '${pasword}'}}":        "unknown variable ${pasword}",
 		"a: {image: a, ports: [1], command: 'x ${port}'}":      "unknown variable ${port}",

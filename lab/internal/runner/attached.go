@@ -30,6 +30,7 @@ type Attached struct {
 	jobs       *jobSet
 	faults     *faults
 	topics     *topicReads
+	queries    unsureQueries
 	savepoints savepoints
 	logs       logMarks
 
@@ -87,6 +88,7 @@ func (r *Attached) Do(ctx context.Context, steps []Step) ([]StepResult, error) {
 // take runs one verb, with the waits and checks that its traits ask for.
 func (r *Attached) take(ctx context.Context, v verb) error {
 	is := v.traits()
+	r.queries.before(is)
 	if !is.expectsError {
 		for _, j := range r.jobs.list {
 			j.used = j.matched
@@ -108,7 +110,7 @@ func (r *Attached) take(ctx context.Context, v verb) error {
 }
 
 // Finish waits for the jobs to finish with their input, and checks that none has failed,
-// no service has died, and no record has arrived since the last expect on its topic.
+// no service has died, and no record or row has arrived since the last check of it.
 func (r *Attached) Finish(ctx context.Context) StepResult {
 	result := finalCheck()
 	r.step.StepResult, r.later.steps = &result, nil
@@ -117,6 +119,9 @@ func (r *Attached) Finish(ctx context.Context) StepResult {
 			return err
 		}
 		if err := r.watcher.during(ctx, r.topics.expectNothingMore); err != nil {
+			return err
+		}
+		if err := r.queries.checkAgain(ctx, r); err != nil {
 			return err
 		}
 		return r.jobs.afterRest(ctx)

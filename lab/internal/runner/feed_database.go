@@ -54,3 +54,53 @@ func (*databaseQuery) commit(context.Context, bool) error { return nil }
 func (q *databaseQuery) diff(ctx context.Context) (records.Diff, error) {
 	return q.comparison.Diff(ctx)
 }
+
+func compareInDatabase(
+	ctx context.Context, r *Attached, step *Query, what string, limits timeouts,
+) (pipeline.Outcome, error) {
+	database, err := r.lab.Database(step.Service)
+	if err != nil {
+		return pipeline.Outcome{}, err
+	}
+	outcome, err := compare(ctx, what, &databaseQuery{run: r, step: step, database: database}, limits)
+	return outcome, located(step.SQL.Statements[0], err)
+}
+
+// unsureQueries are the last queries in a database that passed while a job may still have held rows back,
+// as when a later fault ruled out a checkpoint. The last check takes a checkpoint, and runs them again.
+type unsureQueries struct {
+	steps []*Query
+	// superseded says that the lab was disturbed since, so a further query states what the rows are now.
+	superseded bool
+}
+
+func (u *unsureQueries) add(step *Query, unsure bool) {
+	if u.superseded {
+		*u = unsureQueries{}
+	}
+	if unsure {
+		u.steps = append(u.steps, step)
+	}
+}
+
+// before is called for each step. After new input, the rows may rightly change.
+func (u *unsureQueries) before(next traits) {
+	if next.givesInput {
+		u.steps = nil
+	}
+	u.superseded = u.superseded || next.alters
+}
+
+func (u *unsureQueries) checkAgain(ctx context.Context, r *Attached) error {
+	for _, step := range u.steps {
+		if r.faults.outOfReach(step.Service) {
+			r.step.note("%s is left broken, so its rows are not checked once more.", step.Service)
+			continue
+		}
+		what := "the rows changed after this query had passed"
+		if _, err := compareInDatabase(ctx, r, step, what, timeouts{step.Within, DefaultSettle}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -88,7 +88,8 @@ func (c *stepChecker) databaseScript(service *string, script *Script, commandOf 
 	databases := c.model.Where(func(s *model.Service) bool { return len(commandOf(s.Offers)) > 0 })
 	if len(databases) == 0 {
 		c.Report(service, problem.Input("the lab has no database to run this in").
-			Try("Add one under lab, as in `services: {postgres: {}}`. Without service, the SQL runs in Flink."))
+			Try("Add one under lab, as in `services: {postgres: {}}`, with no image. "+
+				"Without service, the SQL runs in Flink."))
 	} else {
 		c.Pick(service, "database", databases.Names())
 	}

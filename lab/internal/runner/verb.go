@@ -29,6 +29,8 @@ type traits struct {
 	alters bool
 	// needsStartedJobs says that the step may write what a new job must read, so that job has to start first.
 	needsStartedJobs bool
+	// givesInput says that the step writes records or rows, or starts a job that does.
+	givesInput bool
 	// watched says that the step ends at once if a job fails or a service dies.
 	watched bool
 	// checksOutput says that the step waits for the jobs and compares their output. They are checked again after it.

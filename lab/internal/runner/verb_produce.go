@@ -43,7 +43,9 @@ func (p *Produce) check(c *stepChecker) {
 
 func (p *Produce) subject() string { return p.Topic }
 
-func (*Produce) traits() traits { return traits{needsStartedJobs: true, watched: true} }
+func (*Produce) traits() traits {
+	return traits{needsStartedJobs: true, givesInput: true, watched: true}
+}
 
 func (p *Produce) inputs() inputs { return inputs{topics: []string{p.Topic}} }
 

@@ -161,14 +161,9 @@ func (q *Query) runInFlink(ctx context.Context, r *Attached) (err error) {
 }
 
 func (q *Query) runInDatabase(ctx context.Context, r *Attached) error {
-	database, err := r.lab.Database(q.Service)
-	if err != nil {
-		return err
-	}
-	statement := q.SQL.Statements[0]
-	showDatabaseSQL(r.step, statement)
-	result := &databaseQuery{run: r, step: q, database: database}
-	outcome, err := compare(ctx, "the query's rows", result, timeouts{q.Within, q.Settle})
+	showDatabaseSQL(r.step, q.SQL.Statements[0])
+	outcome, err := compareInDatabase(ctx, r, q, "the query's rows", timeouts{q.Within, q.Settle})
 	r.step.noteOutcome(outcome, q.Settle, err)
-	return located(statement, err)
+	r.queries.add(q, len(outcome.Doubts) > 0)
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"flinklab/lab/internal/flink"
@@ -55,7 +56,11 @@ func (s *SQL) subject() string {
 }
 
 func (s *SQL) traits() traits {
-	return traits{needsStartedJobs: true, watched: true, startsJob: s.Service == "", fromSavepoint: s.From != ""}
+	inserts := func(statement Statement) bool { return sqltext.Parse(statement.Text).StartsJob() }
+	return traits{
+		needsStartedJobs: true, watched: true, startsJob: s.Service == "", fromSavepoint: s.From != "",
+		givesInput: s.Service != "" || slices.ContainsFunc(s.Statements, inserts),
+	}
 }
 
 func (s *SQL) inputs() inputs { return inputsOf(s.Script, s.Service) }
@@ -110,6 +115,10 @@ func (s *SQL) waitAndRunInDatabase(ctx context.Context, r *Attached) error {
 	r.step.noteOutcome(pipeline.Outcome{Notes: outcome.Notes}, 0, err)
 	if err != nil {
 		return err
+	}
+	if len(outcome.Doubts) > 0 {
+		r.step.note("A job may write rows for earlier records after this, because %s.",
+			strings.Join(outcome.Doubts, "; "))
 	}
 	return s.runInDatabase(ctx, r)
 }

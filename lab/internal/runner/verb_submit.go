@@ -44,7 +44,7 @@ func (s *Submit) check(c *stepChecker) {
 func (s *Submit) subject() string { return cmp.Or(s.Jar.Name, s.Source.Name) }
 
 func (s *Submit) traits() traits {
-	return traits{needsStartedJobs: true, watched: true, startsJob: true, fromSavepoint: s.From != ""}
+	return traits{needsStartedJobs: true, givesInput: true, watched: true, startsJob: true, fromSavepoint: s.From != ""}
 }
 
 func (s *Submit) inputs() inputs { return inputs{args: s.Args, jobSource: s.Source} }

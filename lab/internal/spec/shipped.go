@@ -32,6 +32,8 @@ type Option struct {
 	Secret bool `yaml:"secret,omitempty"`
 	// Folder makes the option a list of files. The container finds them there, numbered in their order.
 	Folder string `yaml:"folder,omitempty"`
+	// Extension, such as .sql, picks the files out of a folder that is among them.
+	Extension string `yaml:"extension,omitempty"`
 	// Notice is shown when those files change in a lab that exists.
 	Notice string `yaml:"notice,omitempty"`
 }

@@ -8,10 +8,13 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 
 	"flinklab/lab/internal/credentials"
 	"flinklab/lab/internal/kafka"
 	"flinklab/lab/internal/model"
+	"flinklab/lab/internal/problem"
 	"flinklab/lab/internal/progress"
 	"flinklab/lab/internal/runtime"
 	"flinklab/lab/internal/services"
@@ -220,7 +223,7 @@ func (s *startup) start(ctx context.Context) error {
 	}
 	err = progress.Phase(ctx, "Start the containers", func() error { return containers.runtime.Apply(ctx, now) })
 	if err != nil || now.All {
-		return err
+		return blameCommand(s.lab.Model, err)
 	}
 	// A task that is done does not run again, unless its container has just been replaced.
 	existing, err = containers.list(ctx)
@@ -228,5 +231,17 @@ func (s *startup) start(ctx context.Context) error {
 		container, _ := containerOf(existing, service.Name)
 		return !isDone(service, container)
 	}).Names()
+	return err
+}
+
+// blameCommand names the service whose program the runtime could not run. The runtime names only the program.
+func blameCommand(lab *model.Lab, err error) error {
+	for _, service := range lab.Services.Servers() {
+		words := slices.Concat(service.Container.Entrypoint, service.Container.Command)
+		if err != nil && len(words) > 0 && strings.Contains(err.Error(), "exec: "+strconv.Quote(words[0])) {
+			return problem.Failure("%s cannot run %s", service.Name, words[0]).WithLog(err.Error()).
+				Try("Check its command and entrypoint: the program must be an executable in the image or in files.")
+		}
+	}
 	return err
 }

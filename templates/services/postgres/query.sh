@@ -1,13 +1,14 @@
 # Runs the query on standard input, and prints each row as a JSON array.
 # Numbers, booleans, arrays and JSON keep their types. Any other value is the text that psql would show.
 set -euo pipefail
-shopt -s extglob
 run() { /usr/lib/postgresql/15/bin/psql --no-psqlrc --quiet --set ON_ERROR_STOP=1 --no-align --tuples-only --file -; }
 
 # A query is run again and again until it matches, so it must change nothing.
 export PGOPTIONS='-c default_transaction_read_only=on'
 query=$(cat)
-query=${query%%*([;[:space:]])}
+# It goes inside another query, so its final semicolon must go, with any comment after that.
+ending=$'^(.*);[[:space:]]*(--[^\n\']*[[:space:]]*)*$'
+while [[ $query =~ $ending ]]; do query=${BASH_REMATCH[1]}; done
 described=$(printf '%s\n\\gdesc\n' "$query" | run)
 
 names=() values=()

@@ -7,6 +7,7 @@ options:
   password: {secret: true, about: The user's password.}
   init:
     folder: /lab/init
+    extension: .sql
     about: SQL files that run in their order when the database is made.
     notice: >-
       The init files of ${name} have changed. They run only when the database is made,

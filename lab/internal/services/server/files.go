@@ -98,7 +98,7 @@ func (e entry) addFiles(f *model.Folder) {
 // FillSecrets puts back the values that an export has hidden in a file.
 func FillSecrets(name string, content []byte) ([]byte, error) {
 	fill := sqltext.Fill
-	if path.Ext(name) == ".sql" {
+	if strings.EqualFold(path.Ext(name), ".sql") {
 		fill = sqltext.FillSQL
 	}
 	text, err := fill(string(content))
