@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"flinklab/lab/internal/pipeline"
 	"flinklab/lab/internal/problem"
@@ -97,8 +98,9 @@ func (u *unsureQueries) checkAgain(ctx context.Context, r *Attached) error {
 			r.step.note("%s is left broken, so its rows are not checked once more.", step.Service)
 			continue
 		}
+		// The rows have matched before, so there is little to wait for once the jobs have finished.
 		what := "the rows changed after this query had passed"
-		if _, err := compareInDatabase(ctx, r, step, what, timeouts{step.Within, DefaultSettle}); err != nil {
+		if _, err := compareInDatabase(ctx, r, step, what, timeouts{within: time.Second}); err != nil {
 			return err
 		}
 	}
