@@ -115,7 +115,7 @@ func TestComposeFilesAreValidAndHoldNoSecret(t *testing.T) {
 		files := rendered(t, spec.Lab{Preset: preset}, model.Tuned, dir)
 		plan, err := dir.Plan(files)
 		testkit.Must(t, err)
-		testkit.Must(t, plan.Apply(nil))
+		testkit.Must(t, plan.Apply())
 		_, err = render.Validate(t.Context(), dir)
 		testkit.Must(t, err)
 		compose := string(files[0].Content)

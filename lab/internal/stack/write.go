@@ -38,7 +38,7 @@ func (s *startup) write(ctx context.Context) error {
 			return err
 		}
 		s.host.withSpares(ctx, plan.TakeSpares)
-		if err := plan.Apply(func() error { return createEarly(ctx, lab, existing) }); err != nil {
+		if err := plan.Apply(); err != nil {
 			return err
 		}
 		if lab.format != stateFormat {
@@ -94,16 +94,6 @@ func showNotices(ctx context.Context, lab, before *model.Lab, changed []string) 
 			}
 		}
 	}
-}
-
-// createEarly makes a new lab's containers before its jars are copied. Making a
-// container flushes the disk, which a gigabyte of fresh copies would hold up.
-func createEarly(ctx context.Context, lab *Lab, existing []runtime.Container) error {
-	if len(existing) == 0 && lab.Model.Home != "" {
-		// Starting them meets the same error, and knows what to do.
-		_ = lab.Containers.runtime.Apply(ctx, runtime.Selection{})
-	}
-	return ctx.Err()
 }
 
 // makeDataDirs keeps Docker from making them, which it would do as root.

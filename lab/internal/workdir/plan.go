@@ -139,8 +139,7 @@ func (p *Plan) Changes() []string {
 }
 
 // Apply carries the plan out. If it is interrupted, the next plan does the rest.
-// BeforeCopies is called, if any file is to be copied, once all the others are in place.
-func (p *Plan) Apply(beforeCopies func() error) error {
+func (p *Plan) Apply() error {
 	if err := p.recordPending(); err != nil {
 		return err
 	}
@@ -154,11 +153,6 @@ func (p *Plan) Apply(beforeCopies func() error) error {
 		if file.isCopy() {
 			copies = append(copies, file)
 		} else if err := p.dir.Put(file); err != nil {
-			return err
-		}
-	}
-	if len(copies) > 0 && beforeCopies != nil {
-		if err := beforeCopies(); err != nil {
 			return err
 		}
 	}

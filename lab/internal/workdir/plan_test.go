@@ -19,7 +19,7 @@ func sync(d Dir, files ...File) error {
 	if err != nil {
 		return err
 	}
-	return plan.Apply(nil)
+	return plan.Apply()
 }
 
 func must(t *testing.T, err error) {
@@ -163,9 +163,12 @@ func TestAnInterruptedWriteLeavesNoFileThatLooksLikeTheUsers(t *testing.T) {
 	interrupt := func(compose string) {
 		plan, err := d.Plan([]File{jar, keytab, {Name: "compose.yaml", Content: []byte(compose)}})
 		must(t, err)
-		if err := plan.Apply(func() error { return fs.ErrClosed }); !errors.Is(err, fs.ErrClosed) {
+		// The copies come last, so without the jar's source the other files are written, and no more.
+		must(t, os.Rename(jar.Source, jar.Source+".away"))
+		if err := plan.Apply(); !errors.Is(err, fs.ErrNotExist) {
 			t.Fatal(err)
 		}
+		must(t, os.Rename(jar.Source+".away", jar.Source))
 	}
 	interrupt("one")
 	interrupt("two")

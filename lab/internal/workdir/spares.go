@@ -10,7 +10,7 @@ import (
 )
 
 // A purged lab leaves its untouched copies in a folder of spares, from which the
-// next new lab takes them. Moving them saves writing a gigabyte at each start.
+// next new lab takes them. Moving them saves writing a gigabyte, about a sixth of a start.
 
 // sparesRecord maps the copies that a new lab began with to their names as spares.
 // It is written once, and no container can reach it, so its modification time is when the lab was created.

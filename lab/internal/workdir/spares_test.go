@@ -39,8 +39,8 @@ func TestOnlyUntouchedCopiesReachTheNextLab(t *testing.T) {
 			plan, err := second.Plan([]File{jar})
 			must(t, err)
 			plan.TakeSpares(spares)
-			copied := false
-			must(t, plan.Apply(func() error { copied = true; return nil }))
+			copied := len(plan.Changes()) > 0
+			must(t, plan.Apply())
 			if got := content(t, second, name); got != "good" || copied == c.reused {
 				t.Errorf("the next lab has %q, copied: %v", got, copied)
 			}
