@@ -44,6 +44,9 @@ type Service struct {
 	Offers Offers
 }
 
+// IsServer reports whether the lab file lists the service under services.
+func (s *Service) IsServer() bool { return s.Container.ImageUser }
+
 // WaitsFor reports whether the other service must be ready before this one starts.
 func (s *Service) WaitsFor(other *Service) bool {
 	wholeCluster := other.Kind == KindKafka || other.Kind == KindFlink

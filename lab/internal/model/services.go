@@ -47,7 +47,7 @@ func (s Services) Usable() Services {
 
 // Servers returns the services that the lab file lists under services.
 func (s Services) Servers() Services {
-	return s.Where(func(service *Service) bool { return service.Container.ImageUser })
+	return s.Where((*Service).IsServer)
 }
 
 // Databases returns the services in which SQL can run.

@@ -10,9 +10,10 @@ import (
 
 // Runtime runs the containers of one lab, as the lab's folder describes them.
 type Runtime interface {
-	// Apply makes the missing containers and replaces the outdated ones. It starts those that start names.
+	// Apply makes the missing containers and replaces the outdated ones. It starts them all,
+	// unless only names some.
 	// It fails with ErrPortTaken if a port to publish is in use.
-	Apply(ctx context.Context, start Selection) error
+	Apply(ctx context.Context, only []string) error
 	// Containers lists the lab's containers, running or not.
 	Containers(ctx context.Context) ([]Container, error)
 	// Exec runs a command to its end, and returns its exit status.
@@ -32,12 +33,6 @@ type Runtime interface {
 
 // ErrPortTaken says that a port to publish is in use.
 var ErrPortTaken = errors.New("a port is taken")
-
-// Selection is all of a lab's services, or those that it names. The zero value is none.
-type Selection struct {
-	All      bool
-	Services []string
-}
 
 // Container is one container of a lab.
 type Container struct {

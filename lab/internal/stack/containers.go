@@ -127,7 +127,7 @@ func (c *Containers) whyExited(ctx context.Context, container runtime.Container)
 	log := c.lastLines(ctx, service)
 	message := fmt.Sprintf("%s exited with status %d", service, container.ExitCode)
 	// The errors of lab's own services are found in their logs by `explain`. For any other, show the last line.
-	if last := engine.LastLine(log); c.lab.Services.Find(service).Container.ImageUser && last != "" {
+	if last := engine.LastLine(log); c.lab.Services.Find(service).IsServer() && last != "" {
 		message += ": " + last
 	}
 	return problem.Failure("%s", message).WithLog(log).

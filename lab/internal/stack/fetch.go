@@ -71,7 +71,7 @@ func fetchPackages(ctx context.Context, host *Host, settings spec.Lab, retry boo
 // fetchImage gets the image that all these services run.
 func (f *fetcher) fetchImage(ctx context.Context, users model.Services) error {
 	image, err := f.image(ctx, users[0].Container.Image)
-	if err != nil && users[0].Container.ImageUser {
+	if err != nil && users[0].IsServer() {
 		return fmt.Errorf("%s: %w", users[0].Name, err)
 	}
 	f.mutex.Lock()

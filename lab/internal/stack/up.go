@@ -216,13 +216,13 @@ func (s *startup) start(ctx context.Context) error {
 	}
 	noteDeparted(ctx, containers)
 	held := s.lab.Model.Services.Where(isHeld)
-	now := runtime.Selection{All: len(held) == 0}
-	if !now.All {
+	var only []string
+	if len(held) > 0 {
 		waits := func(name string) bool { return held.Find(name) != nil }
-		now.Services = slices.DeleteFunc(slices.Clone(s.composed), waits)
+		only = slices.DeleteFunc(slices.Clone(s.composed), waits)
 	}
-	err = progress.Phase(ctx, "Start the containers", func() error { return containers.runtime.Apply(ctx, now) })
-	if err != nil || now.All {
+	err = progress.Phase(ctx, "Start the containers", func() error { return containers.runtime.Apply(ctx, only) })
+	if err != nil || len(held) == 0 {
 		return blameCommand(s.lab.Model, err)
 	}
 	// A task that is done does not run again, unless its container has just been replaced.

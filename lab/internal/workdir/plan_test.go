@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"flinklab/lab/internal/problem"
+	"flinklab/lab/internal/testkit"
 )
 
 const absent = "(absent)"
@@ -22,31 +23,24 @@ func sync(d Dir, files ...File) error {
 	return plan.Apply()
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func content(t *testing.T, d Dir, name string) string {
 	t.Helper()
 	text, err := os.ReadFile(d.Path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return absent
 	}
-	must(t, err)
+	testkit.Must(t, err)
 	return string(text)
 }
 
 func put(t *testing.T, d Dir, name, text string) {
 	t.Helper()
 	if text == absent {
-		must(t, os.Remove(d.Path(name)))
+		testkit.Must(t, os.Remove(d.Path(name)))
 		return
 	}
-	must(t, os.MkdirAll(filepath.Dir(d.Path(name)), 0o700))
-	must(t, os.WriteFile(d.Path(name), []byte(text), 0o600))
+	testkit.Must(t, os.MkdirAll(filepath.Dir(d.Path(name)), 0o700))
+	testkit.Must(t, os.WriteFile(d.Path(name), []byte(text), 0o600))
 }
 
 func TestSyncKeepsTheUsersWork(t *testing.T) {
@@ -74,7 +68,7 @@ func TestSyncKeepsTheUsersWork(t *testing.T) {
 				}
 				return []File{{Name: "service/file", Content: []byte(text), Ownership: c.ownership}}
 			}
-			must(t, sync(d, file("one")...))
+			testkit.Must(t, sync(d, file("one")...))
 			put(t, d, "service/file", c.edit)
 			err := sync(d, file(c.second)...)
 			conflict := err != nil && problem.Of(err).Kind == problem.BadInput
@@ -105,9 +99,9 @@ func TestCopiesAreIndependentAndFollowTheirSource(t *testing.T) {
 	cache, d := Dir(t.TempDir()), Dir(t.TempDir())
 	put(t, cache, "a.jar", "first")
 	jars := []File{{Name: "one/a.jar", Source: cache.Path("a.jar")}, {Name: "two/a.jar", Source: cache.Path("a.jar")}}
-	must(t, sync(d, jars...))
+	testkit.Must(t, sync(d, jars...))
 	put(t, cache, "a.jar", "rebuilt")
-	must(t, sync(d, jars...))
+	testkit.Must(t, sync(d, jars...))
 	put(t, d, "one/a.jar", "replaced")
 	if two, source := content(t, d, "two/a.jar"), content(t, cache, "a.jar"); two != "rebuilt" || source != "rebuilt" {
 		t.Errorf("the other copy holds %q and the source %q", two, source)
@@ -117,9 +111,9 @@ func TestCopiesAreIndependentAndFollowTheirSource(t *testing.T) {
 func TestADeletedServiceFolderIsRestored(t *testing.T) {
 	d := Dir(t.TempDir())
 	jar := File{Name: "jobmanager/lib/a.jar", Content: []byte("jar"), Ownership: Removable}
-	must(t, sync(d, jar))
-	must(t, os.RemoveAll(d.Path("jobmanager")))
-	must(t, sync(d, jar))
+	testkit.Must(t, sync(d, jar))
+	testkit.Must(t, os.RemoveAll(d.Path("jobmanager")))
+	testkit.Must(t, sync(d, jar))
 	if got := content(t, d, jar.Name); got != "jar" {
 		t.Errorf("the jar holds %q", got)
 	}
@@ -131,7 +125,7 @@ func TestPurgeLeavesOnlyTheUsersFiles(t *testing.T) {
 		{Name: "init.sql", Content: []byte("-- empty")},
 		{Name: "kafka1/server.properties", Content: []byte("a=1")},
 	}
-	must(t, sync(d, files...))
+	testkit.Must(t, sync(d, files...))
 	for _, name := range []string{
 		"init.sql", "kafka1/server.properties", "notes/todo.txt",
 		"data/flink/input.csv", "data/kafka-4-x1/log", "jobmanager/log/x.log",
@@ -140,7 +134,7 @@ func TestPurgeLeavesOnlyTheUsersFiles(t *testing.T) {
 	}
 	outputs := []string{"data/kafka-*", "jobmanager/log"}
 	kept, err := d.Purge(outputs...)
-	must(t, err)
+	testkit.Must(t, err)
 	slices.Sort(kept)
 	if want := []string{"data/flink/input.csv", "init.sql", "notes/todo.txt"}; !slices.Equal(kept, want) {
 		t.Fatalf("kept %v, want %v", kept, want)
@@ -149,7 +143,7 @@ func TestPurgeLeavesOnlyTheUsersFiles(t *testing.T) {
 		put(t, d, name, absent)
 	}
 	_, err = d.Purge(outputs...)
-	must(t, err)
+	testkit.Must(t, err)
 	if _, err := os.Stat(string(d)); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the folder is still there: %v", err)
 	}
@@ -162,13 +156,13 @@ func TestAnInterruptedWriteLeavesNoFileThatLooksLikeTheUsers(t *testing.T) {
 	keytab := File{Name: "jobmanager/user.keytab", Content: []byte("key")}
 	interrupt := func(compose string) {
 		plan, err := d.Plan([]File{jar, keytab, {Name: "compose.yaml", Content: []byte(compose)}})
-		must(t, err)
+		testkit.Must(t, err)
 		// The copies come last, so without the jar's source the other files are written, and no more.
-		must(t, os.Rename(jar.Source, jar.Source+".away"))
+		testkit.Must(t, os.Rename(jar.Source, jar.Source+".away"))
 		if err := plan.Apply(); !errors.Is(err, fs.ErrNotExist) {
 			t.Fatal(err)
 		}
-		must(t, os.Rename(jar.Source+".away", jar.Source))
+		testkit.Must(t, os.Rename(jar.Source+".away", jar.Source))
 	}
 	interrupt("one")
 	interrupt("two")
@@ -176,10 +170,10 @@ func TestAnInterruptedWriteLeavesNoFileThatLooksLikeTheUsers(t *testing.T) {
 		t.Errorf("purging kept %v, %v", kept, err)
 	}
 
-	must(t, sync(d, jar))
-	must(t, os.RemoveAll(d.Path("jobmanager")))
+	testkit.Must(t, sync(d, jar))
+	testkit.Must(t, os.RemoveAll(d.Path("jobmanager")))
 	interrupt("one")
-	must(t, sync(d, jar))
+	testkit.Must(t, sync(d, jar))
 	if got := content(t, d, jar.Name); got != "jar" {
 		t.Errorf("the jar holds %q", got)
 	}
@@ -206,14 +200,14 @@ func TestNoLinkLeadsOutOfTheFolder(t *testing.T) {
 	outside, d := Dir(t.TempDir()), Dir(t.TempDir())
 	put(t, outside, "a.jar", "jar")
 	jar := File{Name: "jobmanager/lib/a.jar", Content: []byte("jar")}
-	must(t, sync(d, jar))
-	must(t, os.RemoveAll(d.Path("jobmanager/lib")))
-	must(t, os.Symlink(string(outside), d.Path("jobmanager/lib")))
+	testkit.Must(t, sync(d, jar))
+	testkit.Must(t, os.RemoveAll(d.Path("jobmanager/lib")))
+	testkit.Must(t, os.Symlink(string(outside), d.Path("jobmanager/lib")))
 	if _, err := d.Read(jar.Name); err == nil || d.Put(File{Name: jar.Name, Content: []byte("changed")}) == nil {
 		t.Error("a link was followed")
 	}
 	_, err := d.Purge()
-	must(t, err)
+	testkit.Must(t, err)
 	if got := content(t, outside, "a.jar"); got != "jar" {
 		t.Errorf("the file outside holds %q", got)
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"flinklab/lab/internal/testkit"
 	"flinklab/lab/internal/wait"
 )
 
@@ -19,15 +20,17 @@ func TestOnlyUntouchedCopiesReachTheNextLab(t *testing.T) {
 		inLab, inSpares func(t *testing.T, file string)
 		reused          bool
 	}{
-		"untouched":                    {reused: true},
-		"changed, with its old time":   {inLab: changeInPlace},
-		"damaged while it was a spare": {inSpares: func(t *testing.T, file string) { must(t, os.Truncate(file, 1)) }},
+		"untouched":                  {reused: true},
+		"changed, with its old time": {inLab: changeInPlace},
+		"damaged while it was a spare": {inSpares: func(t *testing.T, file string) {
+			testkit.Must(t, os.Truncate(file, 1))
+		}},
 	} {
 		t.Run(title, func(t *testing.T) {
 			cache, spares, first, second := Dir(t.TempDir()), t.TempDir(), Dir(t.TempDir()), Dir(t.TempDir())
 			put(t, cache, "a.jar", "good")
 			jar := File{Name: name, Source: cache.Path("a.jar"), Ownership: Removable}
-			must(t, sync(first, jar))
+			testkit.Must(t, sync(first, jar))
 			if c.inLab != nil {
 				c.inLab(t, first.Path(name))
 			}
@@ -37,10 +40,10 @@ func TestOnlyUntouchedCopiesReachTheNextLab(t *testing.T) {
 				c.inSpares(t, left[0])
 			}
 			plan, err := second.Plan([]File{jar})
-			must(t, err)
+			testkit.Must(t, err)
 			plan.TakeSpares(spares)
 			copied := len(plan.Changes()) > 0
-			must(t, plan.Apply())
+			testkit.Must(t, plan.Apply())
 			if got := content(t, second, name); got != "good" || copied == c.reused {
 				t.Errorf("the next lab has %q, copied: %v", got, copied)
 			}
@@ -51,9 +54,9 @@ func TestOnlyUntouchedCopiesReachTheNextLab(t *testing.T) {
 // changeInPlace changes a file but not its size or time, once the file system's clock has moved on.
 func changeInPlace(t *testing.T, file string) {
 	before, err := os.Stat(file)
-	must(t, err)
+	testkit.Must(t, err)
 	now := time.Now()
-	must(t, wait.For(t.Context(), "the clock", time.Minute, func(context.Context) error {
+	testkit.Must(t, wait.For(t.Context(), "the clock", time.Minute, func(context.Context) error {
 		err := errors.Join(os.WriteFile(file, []byte("evil"), 0o600), os.Chtimes(file, time.Time{}, before.ModTime()))
 		if untouchedSince(file, now) {
 			return errors.New("no time has passed")

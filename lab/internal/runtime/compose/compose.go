@@ -45,14 +45,14 @@ func (p project) up(ctx context.Context, args ...string) error {
 	return err
 }
 
-func (p project) Apply(ctx context.Context, start runtime.Selection) error {
-	if start.All {
+func (p project) Apply(ctx context.Context, only []string) error {
+	if len(only) == 0 {
 		return p.up(ctx, "--detach")
 	}
-	if err := p.up(ctx, "--no-start"); err != nil || len(start.Services) == 0 {
+	if err := p.up(ctx, "--no-start"); err != nil {
 		return err
 	}
-	return p.up(ctx, append([]string{"--detach", "--no-deps"}, start.Services...)...)
+	return p.up(ctx, append([]string{"--detach", "--no-deps"}, only...)...)
 }
 
 func (p project) Containers(ctx context.Context) (containers []runtime.Container, err error) {
